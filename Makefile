@@ -1,0 +1,35 @@
+GOLANGCI_LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+NPM_BIN := node_modules/.bin
+EXTENSION_SOURCES := $(shell find collector-js/src extension/src extension/static -type f)
+# Without the checkout's path in them, builds share one cache and name no folder of the builder's.
+export GOFLAGS += -trimpath
+
+.PHONY: build extension test lint browser
+
+build: extension
+	CGO_ENABLED=0 go build -o bin/jev ./host/cmd/jev
+
+extension: extension/dist/build-id
+
+test: lint build
+	scripts/need-browser --display
+	go test -race ./...
+
+lint: extension
+	$(GOLANGCI_LINT) run
+	$(NPM_BIN)/biome ci --error-on-warnings
+	$(NPM_BIN)/tsc
+
+browser:
+	@scripts/need-browser
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund --ignore-scripts
+
+schemas/types.gen.ts: $(wildcard schemas/*.go schemas/generate/*.go) node_modules/.package-lock.json
+	go run ./schemas/generate | $(NPM_BIN)/json2ts >$@
+
+extension/dist/build-id: $(EXTENSION_SOURCES) schemas/types.gen.ts
+	scripts/build-extension
+
+.DELETE_ON_ERROR:

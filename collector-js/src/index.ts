@@ -1,0 +1,1 @@
+export type { Node } from '../../schemas/types.gen.ts';

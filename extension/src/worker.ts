@@ -1,0 +1,1 @@
+console.info(`JEV Browser ${BUILD_ID}`);

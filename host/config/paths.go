@@ -1,0 +1,58 @@
+// Package config finds JEV's folders and reads the user's settings.
+package config
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+)
+
+// DataDir is the folder that one service owns.
+type DataDir string
+
+// Data gives the data folder: JEV_DATA_DIR, else ~/.local/share/jev-browser on every system.
+func Data() DataDir {
+	dir, _ := filepath.Abs(cmp.Or(os.Getenv("JEV_DATA_DIR"), inHome(".local/share/jev-browser")))
+	return DataDir(dir)
+}
+
+// File gives the path of the user's own configuration.
+func File() string { return cmp.Or(os.Getenv("JEV_CONFIG_FILE"), inHome(".config/jev-browser/.env")) }
+
+func inHome(path string) string {
+	home, _ := os.UserHomeDir()
+	return filepath.Join(home, path)
+}
+
+// Join gives a path inside the folder.
+func (d DataDir) Join(names ...string) string { return filepath.Join(string(d), filepath.Join(names...)) }
+
+// Database is the task store.
+func (d DataDir) Database() string { return d.Join("tasks.db") }
+
+// Endpoint tells clients where the service listens.
+func (d DataDir) Endpoint() string { return d.Join("service", "endpoint.json") }
+
+// ExtensionEndpoint tells the native host the same, with the extension's token.
+func (d DataDir) ExtensionEndpoint() string { return d.Join("service", "extension.json") }
+
+// Lock is held by the running service.
+func (d DataDir) Lock() string { return d.Join("service", "owner.lock") }
+
+// Log is the service's log.
+func (d DataDir) Log() string { return d.Join("service", "service.log") }
+
+// Stopped exists after an explicit `jev service stop`, and keeps the native host from starting a service.
+func (d DataDir) Stopped() string { return d.Join("service", "stopped") }
+
+// Profiles holds the profiles of isolated browsers.
+func (d DataDir) Profiles() string { return d.Join("profiles") }
+
+// Recipes holds saved recipes.
+func (d DataDir) Recipes() string { return d.Join("recipes") }
+
+// Extension is the folder that the user loads into Chrome.
+func (d DataDir) Extension() string { return d.Join("runtime", "chrome-extension") }
+
+// StopFile stops all input for as long as it exists.
+func (d DataDir) StopFile() string { return cmp.Or(os.Getenv("JEV_STOP_FILE"), d.Join("STOP")) }
