@@ -1,0 +1,154 @@
+package locate
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"jevbrowser/host/page"
+	"jevbrowser/schemas"
+)
+
+// closeness says how well a text agrees with a phrase.
+type closeness int
+
+const (
+	noMatch closeness = iota
+	// partly: the text holds the phrase as whole words.
+	partly
+	// sameWords: only symbols at the ends differ, as in "Next →".
+	sameWords
+	exactly
+)
+
+// source says which of a node's texts matched, weakest first.
+type source int
+
+const (
+	fromNeighbour source = iota
+	fromNearby
+	fromLook
+	fromHint
+	fromText
+	fromName
+)
+
+type match struct {
+	closeness closeness
+	source    source
+}
+
+// Normal gives a name in the form in which names are compared: folded, and without a label's trailing
+// colon or asterisk.
+func Normal(name string) string {
+	folded := page.Fold(name)
+	if trimmed := strings.TrimRight(folded, " :*："); trimmed != "" {
+		return trimmed
+	}
+	return folded
+}
+
+// phrase is a wanted text, prepared for comparison with many nodes.
+type phrase struct {
+	text  string
+	words []string
+	// key is the longest word, which any match must hold.
+	key string
+}
+
+func newPhrase(text string) phrase {
+	wanted := phrase{text: Normal(text), words: page.Words(text)}
+	for _, word := range wanted.words {
+		if len(word) > len(wanted.key) {
+			wanted.key = word
+		}
+	}
+	return wanted
+}
+
+// in gives the best match among a node's texts. An empty phrase matches every node.
+func (w phrase) in(node *schemas.Node) match {
+	if w.text == "" {
+		return match{exactly, fromName}
+	}
+	best := match{w.compare(node.Name), fromName}
+	switch node.NameFrom {
+	case "":
+	case "nearby":
+		best.source = fromNearby
+	default:
+		best.source = fromHint
+	}
+	if text := w.compare(node.Text); text > best.closeness || text == best.closeness && best.source < fromText {
+		best = match{text, fromText}
+	}
+	if best.closeness == noMatch && node.Look != "" {
+		best = match{w.compareLook(node), fromLook}
+	}
+	return best
+}
+
+func (w phrase) compare(text string) closeness {
+	if text == "" || w.ruledOut(text) {
+		return noMatch
+	}
+	text = Normal(text)
+	switch {
+	case text == w.text:
+		return exactly
+	case !page.HasPhrase(text, w.text) || negated(text, w.text):
+		return noMatch
+	case strings.TrimFunc(text, isSymbol) == w.text:
+		return sameWords
+	}
+	return partly
+}
+
+// compareLook matches a description such as "red circle" or "left Edit button".
+func (w phrase) compareLook(node *schemas.Node) closeness {
+	if Normal(node.Look) == w.text {
+		return exactly
+	}
+	look := page.Words(node.Look)
+	known := append(page.Words(node.Name+" "+node.Role), look...)
+	usesLook := false
+	for _, word := range w.words {
+		if !slices.Contains(known, word) {
+			return noMatch
+		}
+		usesLook = usesLook || slices.Contains(look, word)
+	}
+	if !usesLook {
+		return noMatch
+	}
+	return partly
+}
+
+// ruledOut spares most texts of a large page from being folded: plain ASCII that lacks the key cannot match.
+func (w phrase) ruledOut(text string) bool {
+	if w.key == "" {
+		return false
+	}
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+		if end := i + len(w.key); text[i]|0x20 == w.key[0]|0x20 && end <= len(text) && strings.EqualFold(text[i:end], w.key) {
+			return false
+		}
+	}
+	return true
+}
+
+// negated keeps "Save" from meaning "Don't save".
+func negated(text, wanted string) bool {
+	for _, negation := range [...]string{"not ", "don't ", "never ", "without "} {
+		if page.HasPhrase(text, negation+wanted) {
+			return true
+		}
+	}
+	return false
+}
+
+func isSymbol(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }

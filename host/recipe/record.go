@@ -1,0 +1,23 @@
+// Package recipe keeps a verified run as a file of steps, and finds their targets again.
+package recipe
+
+import (
+	"jevbrowser/host/page"
+	"jevbrowser/schemas"
+)
+
+// Record turns a step that is bound to refs of the page into one that does the same on a later visit.
+// It gives nil if a ref is not on the page.
+func Record(p *page.Page, step schemas.Step) *schemas.Step {
+	for _, target := range []**schemas.Target{&step.Target, &step.To} {
+		if *target == nil {
+			continue
+		}
+		node := p.Node((*target).Ref)
+		if node == nil {
+			return nil
+		}
+		*target = &schemas.Target{Name: node.Name, Role: node.Role}
+	}
+	return &step
+}
