@@ -187,6 +187,8 @@ type HistoryEntry struct {
 	At              time.Time `json:"at,omitzero"`
 	ExecutionTarget string    `json:"executionTarget,omitempty"`
 	Rebound         bool      `json:"rebound,omitempty"`
+	// Stage is the part of the goal or plan that the action served, where the decider says so.
+	Stage string `json:"stage,omitempty"`
 	// NoEffect marks input that reached the page and changed nothing.
 	NoEffect bool `json:"noEffect,omitempty"`
 	// Context says what changed.

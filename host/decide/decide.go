@@ -34,6 +34,8 @@ type Situation struct {
 type Move struct {
 	Step        schemas.Step
 	Probability float64
+	// Stage is the part of the goal or plan that the move serves. The history keeps it.
+	Stage string
 }
 
 // Key tells a move from the others on the same page.
