@@ -1,0 +1,209 @@
+package local
+
+import (
+	"fmt"
+	"slices"
+
+	"jevbrowser/host/decide"
+	"jevbrowser/host/decide/goal"
+	"jevbrowser/host/locate"
+	"jevbrowser/host/page"
+	"jevbrowser/schemas"
+)
+
+// input is a value, secret or file, with the step that enters it.
+type input struct {
+	label, text string
+	step        schemas.Step
+}
+
+func (t *turn) inputs() []input {
+	var inputs []input
+	for _, value := range t.Spec.Values {
+		inputs = append(inputs, input{value.Label, value.Text, schemas.Step{Op: schemas.OpFill, Value: value.Label}})
+	}
+	for _, secret := range t.Spec.Secrets {
+		inputs = append(inputs, input{secret.Label, "", schemas.Step{Op: schemas.OpFillSecret, Secret: secret.Label}})
+	}
+	for _, file := range t.Spec.Files {
+		inputs = append(inputs, input{file.Label, "", schemas.Step{Op: schemas.OpUpload, File: file.Label}})
+	}
+	return slices.DeleteFunc(inputs, func(in input) bool { return t.forbidden(in.label) })
+}
+
+func (t *turn) entered(in input) bool {
+	return slices.ContainsFunc(t.done, func(entry schemas.HistoryEntry) bool {
+		step := entry.Replay
+		return step != nil && step.Value == in.step.Value && step.Secret == in.step.Secret && step.File == in.step.File
+	})
+}
+
+func (in input) namedBy(s *stage) bool { return s.mentions(in.label) || s.mentions(in.text) }
+
+// due says whether an input belongs to the stage in hand: the stage names it, or no later one would take it.
+func (t *turn) due(in input, s *stage) bool {
+	if s.Verb == goal.Open {
+		return false
+	}
+	if in.namedBy(s) && s.Verb != goal.Click {
+		return true
+	}
+	return !slices.ContainsFunc(t.stages, func(other *stage) bool {
+		return other.Mood == goal.Conditional && in.namedBy(other)
+	}) && !slices.ContainsFunc(t.stages[t.at+1:], func(later *stage) bool {
+		return later.Mood == goal.Order && (later.Verb == goal.Fill && s.Verb != goal.Fill || later.Verb != goal.Click && in.namedBy(later))
+	})
+}
+
+// enterInputs puts the caller's values, secrets and files into the fields that their labels name.
+func (t *turn) enterInputs(s *stage) *decide.Decision {
+	for _, in := range t.inputs() {
+		if !t.due(in, s) {
+			continue
+		}
+		steps, holds := []schemas.Step(nil), t.entered(in)
+		if !holds {
+			steps, holds = t.placesFor(in, s)
+		}
+		if !holds && len(steps) > 0 {
+			return t.only(s, steps...)
+		}
+		if holds && s.Verb != goal.Click && s.Verb != goal.Submit && (in.namedBy(s) || s.Verb == goal.Fill) {
+			s.served = true
+			if !s.verbIn(in.label) {
+				s.use(in.label)
+			}
+			s.use(in.text)
+		}
+	}
+	return nil
+}
+
+// verbIn says whether the stage's verb is a name's first word.
+func (s *stage) verbIn(name string) bool { return s.spell(nameWords(name), s.VerbAt, false) != nil }
+
+// placesFor gives the steps that would enter an input, and whether its one field holds it already.
+func (t *turn) placesFor(in input, s *stage) (steps []schemas.Step, holds bool) {
+	if in.step.Op != schemas.OpFill {
+		return onEach(t.find(in.label, in.step.Op), in.step), false
+	}
+	fields := append(t.find(in.label, schemas.OpFill), t.find(in.label, schemas.OpSelect)...)
+	fields = slices.Compact(preferExact(fields, in.label))
+	if len(fields) == 0 && s.Verb == goal.Search && !s.typed && (len(t.Spec.Values) == 1 || s.mentions(in.text)) {
+		fields = t.searchFields()
+	}
+	if len(fields) == 0 {
+		return t.boxesFor(in)
+	}
+	for _, field := range fields {
+		step := stepOn(field, schemas.OpFill)
+		if !decide.Takes(field, schemas.OpFill) {
+			step.Op = schemas.OpSelect
+		}
+		step.Value = in.label
+		steps = append(steps, step)
+	}
+	return steps, len(fields) == 1 && fields[0].Value == in.text && s.Verb != goal.Search
+}
+
+// boxesFor reads a value as the state of a checkbox, or as the name of a radio button in a group.
+func (t *turn) boxesFor(in input) (steps []schemas.Step, holds bool) {
+	want, isState := map[string]bool{"yes": true, "true": true, "on": true, "no": false, "false": false, "off": false}[page.Fold(in.text)]
+	boxes := t.find(in.label, schemas.OpSetChecked)
+	if !isState || len(boxes) == 0 {
+		want = true
+		boxes = t.findTarget(schemas.Target{Name: in.text, Role: "radio", Within: in.label}, schemas.OpSetChecked)
+	}
+	return onEach(boxes, schemas.Step{Op: schemas.OpSetChecked, Checked: &want}), len(boxes) == 1 && isChecked(boxes[0]) == want
+}
+
+func preferExact(nodes []*schemas.Node, name string) []*schemas.Node {
+	if exact := where(nodes, func(node *schemas.Node) bool { return slices.Equal(page.Words(node.Name), page.Words(name)) }); len(exact) > 0 {
+		return exact
+	}
+	return nodes
+}
+
+func (t *turn) find(name string, op schemas.Op) []*schemas.Node {
+	return t.findTarget(schemas.Target{Name: name}, op)
+}
+
+func (t *turn) findTarget(target schemas.Target, op schemas.Op) []*schemas.Node {
+	if target.Name == "" {
+		return nil
+	}
+	return where(locate.Find(t.Page, target, op), func(node *schemas.Node) bool {
+		return decide.Takes(node, op) && !t.Page.BehindModal(node)
+	})
+}
+
+// searchFields gives the search boxes or, with none, the plain text fields.
+func (t *turn) searchFields() []*schemas.Node {
+	fields := where(t.controls, func(node *schemas.Node) bool { return decide.Takes(node, schemas.OpFill) })
+	if boxes := where(fields, func(node *schemas.Node) bool { return decide.Searches(t.Page, node) }); len(boxes) > 0 {
+		return boxes
+	}
+	return where(fields, func(node *schemas.Node) bool {
+		form := t.formOf(node)
+		return slices.Contains([]string{"", "text"}, node.InputType) && (form == nil || readsOnly(form))
+	})
+}
+
+// enterOwnWords types a text that the stage itself holds: a search query, or a quotation for a named field.
+func (t *turn) enterOwnWords(s *stage) *decide.Decision {
+	if queries := s.Queries(); len(queries) > 0 && !s.served {
+		i := slices.IndexFunc(queries, func(q goal.Query) bool { return t.endsQuery(s, q.Rest) })
+		return t.only(s, onEach(t.searchFields(), schemas.Step{Op: schemas.OpFill, Text: &queries[i].Text})...)
+	}
+	quoted := s.Quotations()
+	if len(quoted) != 1 || s.typed || s.Verb != goal.Fill && s.Verb != goal.Set {
+		return nil
+	}
+	fields := where(t.controls, func(node *schemas.Node) bool {
+		at := s.find(node.Name)
+		return decide.Takes(node, schemas.OpFill) && at != nil && !s.Words[at[0]].Quoted
+	})
+	return t.only(s, onEach(fields, schemas.Step{Op: schemas.OpFill, Text: &quoted[0]})...)
+}
+
+// endsQuery says whether the words from an index on say where or how to search, and not what for.
+func (t *turn) endsQuery(s *stage, from int) bool {
+	if from == len(s.Words) || s.Words[from].Pause || !s.Words[len(s.Words)-1].Counts() {
+		return true
+	}
+	tail := &stage{Clause: s.Clause, used: make([]bool, len(s.Words))}
+	for i := range from {
+		tail.used[i] = true
+	}
+	return len(t.settings(tail)) > 0 || tail.find("category") != nil || tail.find("stock") != nil
+}
+
+// incomplete hands back before a form is sent with a field that ought to be filled first.
+func (t *turn) incomplete(s *stage, button *schemas.Node) *decide.Decision {
+	form := t.formOf(button)
+	if form == nil || !button.Submits {
+		return nil
+	}
+	empty := where(t.controls, func(node *schemas.Node) bool {
+		return t.Page.Contains(form, node) && decide.Takes(node, schemas.OpFill) && node.Value == "" && !node.Filled
+	})
+	for _, in := range t.inputs() {
+		if _, holds := t.placesFor(in, s); len(empty) > 0 && t.at == t.lastOrder() && !holds && !t.entered(in) && t.due(in, s) {
+			return t.handBack(s, fmt.Sprintf("No field is named %q", in.label), onEach(empty, in.step))
+		}
+	}
+	for _, field := range empty {
+		if field.Required || field.Private == "password" {
+			return &decide.Decision{Stop: decide.Needs(field)}
+		}
+	}
+	return nil
+}
+
+func (t *turn) lastOrder() int {
+	last := len(t.stages) - 1
+	for last > 0 && (t.stages[last].Mood != goal.Order || t.stages[last].Verb == goal.Observe) {
+		last--
+	}
+	return last
+}
