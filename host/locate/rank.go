@@ -71,9 +71,7 @@ func Suits(node *schemas.Node, op schemas.Op) bool {
 	switch op {
 	case schemas.OpClick:
 		return control && node.Role != "textbox" && node.Role != "searchbox"
-	case schemas.OpFill, schemas.OpFillSecret:
-		return takesText(node)
-	case schemas.OpPress:
+	case schemas.OpFill, schemas.OpFillSecret, schemas.OpPress:
 		return takesText(node)
 	case schemas.OpSelect:
 		return slices.Contains(node.Ops, op) || len(node.Options) > 0 || node.Role == "combobox" || node.Role == "listbox"

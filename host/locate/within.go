@@ -41,6 +41,37 @@ type area struct {
 	text phrase
 	// whole and partial are the anchors: the nodes whose text is the phrase, or holds it.
 	whole, partial []*schemas.Node
+	// strict keeps a loose text from speaking for the items beside it.
+	strict bool
+}
+
+// Inside keeps the nodes, given in reading order, that belong to the row, card or section with exactly
+// that text. Unlike a target's `within`, it takes no part of a text for the whole.
+func Inside(p *page.Page, within string, nodes []*schemas.Node) []*schemas.Node {
+	if len(nodes) == 0 {
+		return nil
+	}
+	a := newArea(p, within)
+	a.strict = true
+	a.partial = slices.DeleteFunc(a.partial, func(node *schemas.Node) bool {
+		return !IsItem(node) || Normal(ItemText(p, node)) != a.text.text
+	})
+	positions := make([]int, len(nodes))
+	for i, node := range nodes {
+		positions[i] = p.Position(node.Ref)
+	}
+	var kept []*schemas.Node
+	for _, position := range a.narrow(positions) {
+		kept = append(kept, p.Nodes[position])
+	}
+	return kept
+}
+
+// ItemText gives the words of a row or card, without those of its controls.
+func ItemText(p *page.Page, item *schemas.Node) string {
+	return page.Text(slices.DeleteFunc(slices.Clone(p.Subtree(item)), func(node *schemas.Node) bool {
+		return node.Kind != schemas.KindText
+	}))
 }
 
 func newArea(p *page.Page, within string) area {
@@ -57,13 +88,13 @@ func newArea(p *page.Page, within string) area {
 			a.partial = append(a.partial, node)
 		default:
 			a.whole = append(a.whole, node)
-			if item := itemOf(p, node); item != nil {
+			if item := ItemOf(p, node); item != nil {
 				listsWithWhole[item.Parent] = true
 			}
 		}
 	}
 	a.partial = slices.DeleteFunc(a.partial, func(node *schemas.Node) bool {
-		item := itemOf(p, node)
+		item := ItemOf(p, node)
 		return item != nil && listsWithWhole[item.Parent]
 	})
 	if len(a.whole)+len(a.partial) == 0 {
@@ -72,7 +103,8 @@ func newArea(p *page.Page, within string) area {
 	return a
 }
 
-func itemOf(p *page.Page, node *schemas.Node) *schemas.Node {
+// ItemOf gives the node itself if it is an item, else the nearest item around it, or nil.
+func ItemOf(p *page.Page, node *schemas.Node) *schemas.Node {
 	for node != nil && !IsItem(node) {
 		node = p.Node(node.Parent)
 	}
@@ -86,7 +118,7 @@ func (a area) spreadAnchors() []*schemas.Node {
 	}
 	texts := map[*schemas.Node][]*schemas.Node{}
 	for _, node := range a.page.Nodes {
-		if item := itemOf(a.page, node); item != nil {
+		if item := ItemOf(a.page, node); item != nil {
 			texts[item] = append(texts[item], node)
 		}
 	}
@@ -144,7 +176,7 @@ func tightest(spans []span) []span {
 func (a area) outermost(reach span, positions []int) []int {
 	inside := reach.of(positions)
 	own := slices.DeleteFunc(slices.Clone(inside), func(position int) bool {
-		item := itemOf(a.page, a.page.Nodes[position])
+		item := ItemOf(a.page, a.page.Nodes[position])
 		return item != nil && a.page.Position(item.Ref) > reach.start
 	})
 	if len(own) > 0 {
@@ -185,7 +217,11 @@ func (a area) reach(anchor *schemas.Node, positions []int) (span, bool) {
 		if run, ok := a.runAfter(anchor, inside); ok && (parent == nil || len(inside) > 1) {
 			return run, true
 		}
-		return around, parent != nil && (parent.Role != "main" || anchor.Level > 0)
+		if parent == nil || anchor.Level > 0 {
+			return around, parent != nil
+		}
+		first := ItemOf(p, p.Nodes[inside[0]])
+		return around, parent.Role != "main" && (!a.strict || first == nil || p.Contains(first, anchor))
 	}
 }
 
@@ -231,14 +267,11 @@ func (a area) runAfter(anchor *schemas.Node, positions []int) (span, bool) {
 	for before >= 0 && isControl(before) && nodes[before] != anchor {
 		before--
 	}
-	if before < 0 || nodes[before].Level > 0 || nodes[before].Parent != anchor.Parent {
+	if anchor.Kind != schemas.KindText || before < 0 || nodes[before].Level > 0 || nodes[before].Parent != anchor.Parent {
 		return span{}, false
 	}
 	start := a.page.Position(anchor.Ref)
 	run := span{start, start + 1}
-	if anchor.Kind != schemas.KindText {
-		return span{}, false
-	}
 	for run.end < len(nodes) && isControl(run.end) {
 		run.end++
 	}

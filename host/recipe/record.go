@@ -2,6 +2,7 @@
 package recipe
 
 import (
+	"jevbrowser/host/locate/recall"
 	"jevbrowser/host/page"
 	"jevbrowser/schemas"
 )
@@ -17,7 +18,7 @@ func Record(p *page.Page, step schemas.Step) *schemas.Step {
 		if node == nil {
 			return nil
 		}
-		*target = &schemas.Target{Name: node.Name, Role: node.Role}
+		*target = recall.Describe(p, node)
 	}
 	return &step
 }

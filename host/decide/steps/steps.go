@@ -7,6 +7,7 @@ import (
 
 	"jevbrowser/host/decide"
 	"jevbrowser/host/locate"
+	"jevbrowser/host/locate/recall"
 	"jevbrowser/host/page"
 	"jevbrowser/host/verify"
 	"jevbrowser/schemas"
@@ -107,5 +108,8 @@ func bind(s *decide.Situation, step schemas.Step) decide.Decision {
 }
 
 func find(p *page.Page, t schemas.Target, purpose schemas.Op) []*schemas.Node {
+	if t.Traits != nil && t.Ref == "" {
+		return recall.Find(p, t)
+	}
 	return locate.Find(p, t, purpose)
 }

@@ -1,0 +1,68 @@
+package recall
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"jevbrowser/host/page"
+)
+
+// synonyms map the usual words of an interface to one spelling, and words that add nothing to none.
+var synonyms = map[string]string{
+	"a": "", "an": "", "the": "", "your": "", "my": "", "our": "", "this": "", "please": "", "now": "", "here": "",
+	"log": "sign", "login": "sign in", "signin": "sign in", "logout": "sign out", "signout": "sign out",
+	"register": "sign up", "basket": "cart", "bag": "cart", "find": "search", "continue": "next", "proceed": "next",
+	"modify": "edit", "change": "edit", "preferences": "settings", "telephone": "phone", "surname": "last name",
+	"choose": "select", "pick": "select", "view": "show", "see": "show", "dismiss": "close", "previous": "back",
+}
+
+// turning words change what a control does, or how far that reaches, when a label gains or loses one.
+var turning = strings.Fields(`not don never no without all every everything and as other others off out up back
+	cancel delete remove discard clear reset stop pause hide close disable decline reject deny block undo less new confirm`)
+
+var count = regexp.MustCompile(`\(\d+\)`)
+
+// wording is the words of a name that carry its meaning.
+type wording []string
+
+func newWording(name string) wording {
+	if strings.Contains(name, "(") {
+		name = count.ReplaceAllString(name, "")
+	}
+	var words wording
+	for _, word := range page.Words(strings.ReplaceAll(name, "-mail", "mail")) {
+		if usual, known := synonyms[word]; known {
+			words = append(words, strings.Fields(usual)...)
+		} else {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+func (w wording) without(other wording) wording {
+	return slices.DeleteFunc(slices.Clone(w), func(word string) bool { return slices.Contains(other, word) })
+}
+
+// couldBecome says whether the name is this one again, spelt out further or cut shorter.
+func (w wording) couldBecome(name string) bool {
+	other := newWording(name)
+	return len(w) > 0 && len(other) > 0 && (w.holds(other) || other.holds(w)) && !w.opposes(other)
+}
+
+func (w wording) holds(other wording) bool {
+	return !slices.ContainsFunc(other, func(word string) bool { return !slices.Contains(w, word) })
+}
+
+// opposes says whether the other name means something else although the element may be the same, as when
+// "Follow" has become "Unfollow", or "Page 2" "Page 3".
+func (w wording) opposes(other wording) bool {
+	changed := append(w.without(other), other.without(w)...)
+	return slices.ContainsFunc(changed, func(word string) bool {
+		return slices.Contains(turning, word) || strings.ContainsFunc(word, unicode.IsDigit) ||
+			slices.ContainsFunc([]string{"un" + word, "de" + word, "dis" + word, word + "d", word + "ed", word + "ing"},
+				func(turned string) bool { return slices.Contains(changed, turned) })
+	})
+}
