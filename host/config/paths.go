@@ -25,7 +25,9 @@ func inHome(path string) string {
 }
 
 // Join gives a path inside the folder.
-func (d DataDir) Join(names ...string) string { return filepath.Join(string(d), filepath.Join(names...)) }
+func (d DataDir) Join(names ...string) string {
+	return filepath.Join(string(d), filepath.Join(names...))
+}
 
 // Database is the task store.
 func (d DataDir) Database() string { return d.Join("tasks.db") }

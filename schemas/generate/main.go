@@ -18,6 +18,7 @@ type shared struct {
 	Message     schemas.Message
 	Spec        schemas.Spec
 	Summary     schemas.Summary
+	Status      schemas.ServiceStatus
 }
 
 func main() {

@@ -1,0 +1,45 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+
+	"jevbrowser/host/config"
+	"jevbrowser/host/provider"
+	"jevbrowser/schemas"
+)
+
+// browserVariables are what an isolated browser needs of the caller's environment. Keys are not among them.
+var browserVariables = []string{
+	"PATH", "HOME", "TMPDIR", "LANG", "LC_ALL", "TZ", "DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR",
+	"http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY",
+}
+
+// OwnSettings reads this process's environment and the user's configuration as they are now.
+func OwnSettings() (schemas.Caller, error) {
+	settings, err := config.Load()
+	if err != nil {
+		return schemas.Caller{}, err
+	}
+	if settings.Get("JEV_CDP_URL") != "" {
+		return schemas.Caller{}, errors.New("JEV_CDP_URL is set, but the JEV extension replaces it: " +
+			"unset it, run `jev install` and load the extension into that Chrome")
+	}
+	caller := schemas.Caller{BrowserExecutable: settings.Get("JEV_BROWSER_EXECUTABLE")}
+	for _, name := range browserVariables {
+		if value := os.Getenv(name); value != "" {
+			caller.BrowserEnv = append(caller.BrowserEnv, name+"="+value)
+		}
+	}
+	if text := settings.Get("JEV_MIN_CONFIDENCE"); text != "" {
+		threshold, err := strconv.ParseFloat(text, 64)
+		if inRange := threshold >= 0 && threshold <= 1; err != nil || !inRange {
+			return caller, fmt.Errorf("JEV_MIN_CONFIDENCE is %q: set a number from 0 to 1, such as 0.55", text)
+		}
+		caller.MinConfidence = &threshold
+	}
+	caller.Provider, err = provider.Resolve(settings.Get)
+	return caller, err
+}
