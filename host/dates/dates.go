@@ -57,7 +57,7 @@ func toDate(text string) (string, error) {
 var timeLayouts = []string{"15:04", "15:04:05", "15.04", "15h04", "15h", "3pm", "3:04pm", "3.04pm", "3:04:05pm"}
 
 func toTime(text string) (string, error) {
-	text = strings.NewReplacer(" ", "", "a.m.", "am", "p.m.", "pm", "noon", "12:00", "midnight", "0:00").Replace(text)
+	text = strings.NewReplacer(" ", "", "a.m.", "am", "p.m.", "pm", "12noon", "12:00", "noon", "12:00", "midnight", "0:00").Replace(text)
 	for _, layout := range timeLayouts {
 		if at, err := time.Parse(layout, text); err == nil {
 			return strings.TrimSuffix(at.Format("15:04:05.999"), secondsIfZero(at)), nil
@@ -116,20 +116,26 @@ func toWeek(text string) (string, error) {
 
 var dayLayouts = []string{
 	"2006 1 2", "20060102", "2 1 2006", "1 2 2006", "2 January 2006", "2 Jan 2006", "January 2 2006", "Jan 2 2006",
-	"2006 January 2", "2006 Jan 2",
+	"2006 January 2", "2006 Jan 2", "2Jan2006",
+	// Spreadsheets and databases write a day with a time of day.
+	"2006 1 2t15:04:05", "2006 1 2 15:04:05",
 }
 
 func parseDay(text string) (time.Time, error) {
 	days := readings(text, dayLayouts...)
-	switch {
-	case len(days) == 0:
+	if len(days) == 0 {
 		return time.Time{}, problem("is not a day of the calendar with a four-digit year")
-	case len(days) > 1:
+	}
+	if name := weekday.FindString(text); name != "" {
+		actual := days[0].Weekday().String()
+		days = slices.DeleteFunc(days, func(day time.Time) bool { return !strings.EqualFold(name[:3], day.Format("Mon")) })
+		if len(days) == 0 {
+			return time.Time{}, problem("is a " + actual)
+		}
+	}
+	if len(days) > 1 {
 		const spelt = "2 January 2006"
 		return time.Time{}, problem(fmt.Sprintf("could be %s or %s", days[0].Format(spelt), days[1].Format(spelt)))
-	}
-	if name := weekday.FindString(text); name != "" && !strings.EqualFold(name[:3], days[0].Format("Mon")) {
-		return time.Time{}, problem("is a " + days[0].Weekday().String())
 	}
 	return days[0], nil
 }

@@ -37,6 +37,8 @@ const (
 type match struct {
 	closeness closeness
 	source    source
+	// sameCase says that the name is the phrase letter for letter.
+	sameCase bool
 }
 
 // Normal gives a name in the form in which names are compared: folded, and without a label's trailing
@@ -51,6 +53,7 @@ func Normal(name string) string {
 
 // phrase is a wanted text, prepared for comparison with many nodes.
 type phrase struct {
+	given string
 	text  string
 	words []string
 	// key is the longest word, which any match must hold.
@@ -58,7 +61,7 @@ type phrase struct {
 }
 
 func newPhrase(text string) phrase {
-	wanted := phrase{text: Normal(text), words: page.Words(text)}
+	wanted := phrase{given: text, text: Normal(text), words: page.Words(text)}
 	for _, word := range wanted.words {
 		if len(word) > len(wanted.key) {
 			wanted.key = word
@@ -70,9 +73,9 @@ func newPhrase(text string) phrase {
 // in gives the best match among a node's texts. An empty phrase matches every node.
 func (w phrase) in(node *schemas.Node) match {
 	if w.text == "" {
-		return match{exactly, fromName}
+		return match{closeness: exactly, source: fromName}
 	}
-	best := match{w.compare(node.Name), fromName}
+	best := match{w.compare(node.Name), fromName, node.Name == w.given}
 	switch node.NameFrom {
 	case "":
 	case "nearby":
@@ -81,10 +84,10 @@ func (w phrase) in(node *schemas.Node) match {
 		best.source = fromHint
 	}
 	if text := w.compare(node.Text); text > best.closeness || text == best.closeness && best.source < fromText {
-		best = match{text, fromText}
+		best = match{closeness: text, source: fromText}
 	}
 	if best.closeness == noMatch && node.Look != "" {
-		best = match{w.compareLook(node), fromLook}
+		best = match{closeness: w.compareLook(node), source: fromLook}
 	}
 	return best
 }

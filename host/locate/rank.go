@@ -47,7 +47,8 @@ func rankOf(p *page.Page, node *schemas.Node, op schemas.Op, found match, fit ro
 		then(found.closeness == exactly).
 		then(found.source != fromNeighbour).then(found.source >= fromText).then(found.source == fromName).
 		then(fit == sameRole).
-		then(!node.Disabled || op == Read)
+		then(!node.Disabled || op == Read).
+		then(found.sameCase)
 	return r, true
 }
 

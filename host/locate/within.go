@@ -211,8 +211,10 @@ func (a area) reach(anchor *schemas.Node, positions []int) (span, bool) {
 		case len(inside) == 0:
 			return span{}, false
 		case leftRecord:
-			// A tag in a card speaks for the card, but a row does not speak for the next row.
-			return around, parent != nil && IsItem(parent) && !a.inPeer(branch, inside[0])
+			// A tag in a card speaks for the card, but neither a row for the next row nor a reply for its post.
+			item := ItemOf(p, anchor)
+			nested := item != nil && parent != nil && item != parent && item.Role == parent.Role
+			return around, parent != nil && IsItem(parent) && !nested && !a.inPeer(branch, inside[0])
 		}
 		if run, ok := a.runAfter(anchor, inside); ok && (parent == nil || len(inside) > 1) {
 			return run, true

@@ -5,10 +5,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"jevbrowser/schemas"
 )
 
-// Fold gives text in lower case with single spaces and plain quotes: the form in which words are compared.
+// Fold gives text in lower case with single spaces, plain quotes and composed accents: the form in which
+// words are compared.
 func Fold(text string) string {
 	var folded strings.Builder
 	folded.Grow(len(text))
@@ -31,7 +34,7 @@ func Fold(text string) string {
 		}
 		folded.WriteRune(unicode.ToLower(r))
 	}
-	return folded.String()
+	return norm.NFC.String(folded.String())
 }
 
 // Words gives the folded words of a text, without punctuation.

@@ -3,7 +3,9 @@ package verify
 
 import (
 	"fmt"
+	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,13 +39,19 @@ func missOf(p *page.Page, c schemas.Check, collected int) string {
 	}
 	switch c.Kind {
 	case schemas.CheckURLContains:
-		return unless(strings.Contains(p.URL, c.Value), "the address is "+quote(p.URL))
+		return unless(addressHolds(p.URL, c.Value), "the address is "+quote(p.URL))
 	case schemas.CheckURLMatches:
 		return unless(regexp.MustCompile(c.Value).MatchString(p.URL), "the address is "+quote(p.URL))
 	case schemas.CheckTextContains:
 		return missingText(p, c.Value)
 	}
 	return missingControl(p, c)
+}
+
+// addressHolds also looks in the address as people read it, without its escapes.
+func addressHolds(address, value string) bool {
+	plain, _ := url.QueryUnescape(address)
+	return strings.Contains(address, value) || strings.Contains(plain, value)
 }
 
 func unless(holds bool, miss string) string {
@@ -55,10 +63,12 @@ func unless(holds bool, miss string) string {
 
 func quote(text string) string { return strconv.Quote(page.Clip(text, maxDetailBytes)) }
 
-// missingText looks in what the page shows. What was typed into a field proves nothing, and does not count.
+// missingText looks in what the page shows. What was typed into a field proves nothing, and neither does
+// a name that was guessed from an icon's markup.
 func missingText(p *page.Page, value string) string {
 	wanted := page.Fold(value)
-	text := page.Fold(page.Text(p.Nodes))
+	shown := slices.DeleteFunc(slices.Clone(p.Nodes), func(node *schemas.Node) bool { return node.NameFrom == "icon" })
+	text := page.Fold(page.Text(shown))
 	if strings.Contains(text, wanted) || acrossNodes(p.Nodes, wanted) {
 		return ""
 	}

@@ -9,8 +9,6 @@ import (
 	"jevbrowser/schemas"
 )
 
-const maxAlternatives = 5
-
 // unbound answers for a step whose first unsettled end matches no node, or several.
 func unbound(s *decide.Situation, step schemas.Step, unsettled []end) decide.Decision {
 	e := unsettled[0]
@@ -28,12 +26,12 @@ func unbound(s *decide.Situation, step schemas.Step, unsettled []end) decide.Dec
 		stop.Reason, stop.Patient = schemas.TargetNotFound, true
 		stop.Message = fmt.Sprintf("%s: nothing on the page matches %s. Choose a candidate, or resume with other steps.",
 			title(s), locate.Phrase(*e.wanted))
-		offered = locate.Nearest(s.Page, *e.wanted, e.purpose, maxAlternatives)
+		offered = locate.Nearest(s.Page, *e.wanted, e.purpose, decide.MaxAlternatives)
 	}
 	decision := decide.Decision{Stop: stop}
 	// An alternative must be a whole move, so none is offered while the step's other end is open too.
 	if len(unsettled) == 1 {
-		for _, node := range offered[:min(len(offered), maxAlternatives)] {
+		for _, node := range offered[:min(len(offered), decide.MaxAlternatives)] {
 			decision.Alternatives = append(decision.Alternatives, decide.Move{Step: e.to(step, node)})
 		}
 	}
