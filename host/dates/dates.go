@@ -57,7 +57,7 @@ func toDate(text string) (string, error) {
 var timeLayouts = []string{"15:04", "15:04:05", "15.04", "15h04", "15h", "3pm", "3:04pm", "3.04pm", "3:04:05pm"}
 
 func toTime(text string) (string, error) {
-	text = strings.NewReplacer(" ", "", "a.m.", "am", "p.m.", "pm", "12noon", "12:00", "noon", "12:00", "midnight", "0:00").Replace(text)
+	text = strings.NewReplacer(" ", "", "a.m.", "am", "p.m.", "pm", "12 noon", "12:00", "noon", "12:00", "midnight", "0:00").Replace(text)
 	for _, layout := range timeLayouts {
 		if at, err := time.Parse(layout, text); err == nil {
 			return strings.TrimSuffix(at.Format("15:04:05.999"), secondsIfZero(at)), nil
