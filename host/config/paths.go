@@ -12,14 +12,15 @@ type DataDir string
 
 // Data gives the data folder: JEV_DATA_DIR, else ~/.local/share/jev-browser on every system.
 func Data() DataDir {
-	dir, _ := filepath.Abs(cmp.Or(os.Getenv("JEV_DATA_DIR"), inHome(".local/share/jev-browser")))
+	dir, _ := filepath.Abs(cmp.Or(os.Getenv("JEV_DATA_DIR"), InHome(".local/share/jev-browser")))
 	return DataDir(dir)
 }
 
 // File gives the path of the user's own configuration.
-func File() string { return cmp.Or(os.Getenv("JEV_CONFIG_FILE"), inHome(".config/jev-browser/.env")) }
+func File() string { return cmp.Or(os.Getenv("JEV_CONFIG_FILE"), InHome(".config/jev-browser/.env")) }
 
-func inHome(path string) string {
+// InHome gives a path inside the user's home folder.
+func InHome(path string) string {
 	home, _ := os.UserHomeDir()
 	return filepath.Join(home, path)
 }

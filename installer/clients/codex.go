@@ -1,0 +1,78 @@
+package clients
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"jevbrowser/host/config"
+)
+
+type codex struct{}
+
+func (codex) Program() string { return "codex" }
+func (codex) Title() string   { return "Codex" }
+func (codex) Skill() string   { return config.InHome(".agents/skills/" + ServerName) }
+
+func (codex) Lookup(ctx context.Context) (*Registration, error) {
+	listing, err := run(ctx, "codex", "mcp", "list", "--json")
+	if err != nil {
+		return nil, err
+	}
+	var servers []struct {
+		Name      string
+		Enabled   bool
+		Transport Entry
+	}
+	if err := json.Unmarshal([]byte(listing), &servers); err != nil {
+		return nil, fmt.Errorf("cannot read the output of `codex mcp list --json`, so update Codex: %w", err)
+	}
+	for _, server := range servers {
+		if server.Name == ServerName {
+			return &Registration{Entry: server.Transport, Disabled: !server.Enabled}, nil
+		}
+	}
+	return nil, nil
+}
+
+func (c codex) Register(ctx context.Context, launcher string) (func() error, error) {
+	earlier, err := c.Lookup(ctx)
+	if err != nil {
+		return nothingToUndo, err
+	}
+	entry := EntryFor(launcher)
+	if earlier != nil {
+		if earlier.Command == "" {
+			return nothingToUndo, fmt.Errorf("a remote server has the name %[1]s: free it with `codex mcp remove %[1]s`", ServerName)
+		}
+		entry.Env = earlier.Env
+	}
+	return func() error { return c.restore(context.WithoutCancel(ctx), earlier) }, c.add(ctx, entry)
+}
+
+func (c codex) restore(ctx context.Context, earlier *Registration) error {
+	switch now, err := c.Lookup(ctx); {
+	case err != nil || reflect.DeepEqual(now, earlier):
+		return err
+	case earlier == nil:
+		return c.Unregister(ctx)
+	}
+	return c.add(ctx, earlier.Entry)
+}
+
+// add overwrites an entry of the same name.
+func (codex) add(ctx context.Context, entry Entry) error {
+	args := []string{"mcp", "add", ServerName}
+	for name, value := range entry.Env {
+		args = append(args, "--env", name+"="+value)
+	}
+	_, err := run(ctx, "codex", slices.Concat(args, []string{"--", entry.Command}, entry.Args)...)
+	return err
+}
+
+func (codex) Unregister(ctx context.Context) error {
+	_, err := run(ctx, "codex", "mcp", "remove", ServerName)
+	return err
+}

@@ -1,0 +1,4 @@
+package installer
+
+// Source is where releases come from.
+type Source string
