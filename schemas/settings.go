@@ -14,6 +14,15 @@ type ProviderSettings struct {
 // Configured says whether Jev can be asked.
 func (p ProviderSettings) Configured() bool { return p.Name != "" }
 
+// TextModelSettings say how to reach an OpenAI-compatible chat model, which writes what Jev cannot.
+type TextModelSettings struct {
+	// URL is the full address of chat completions. It is empty when no text model is set up.
+	URL       string `json:"url,omitempty"`
+	Key       string `json:"key,omitempty"`
+	Model     string `json:"model,omitempty"`
+	TimeoutMs int    `json:"timeoutMs,omitempty"`
+}
+
 // Usage is what model requests cost.
 type Usage struct {
 	Requests    int     `json:"requests"`

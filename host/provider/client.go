@@ -12,8 +12,8 @@ import (
 
 // Client asks one provider. It is safe for concurrent use.
 type Client struct {
-	endpoint
-	model string
+	endpoint Endpoint
+	model    string
 	// wrapped says that the state and questions go inside "input", as Cloudflare wants.
 	wrapped bool
 }
@@ -22,11 +22,10 @@ type Client struct {
 func New(settings schemas.ProviderSettings) *Client {
 	r, _ := routeNamed(settings.Name)
 	return &Client{
-		endpoint: endpoint{
-			url: settings.URL, key: settings.Key,
-			title: r.title, keyVariable: r.keyVariable, modelVariable: "JEV_MODEL",
-			timeout: cmp.Or(time.Duration(settings.TimeoutMs)*time.Millisecond, defaultTimeout),
-			tries:   defaultTries,
+		endpoint: Endpoint{
+			URL: settings.URL, Key: settings.Key,
+			Title: r.title, KeyVariable: r.keyVariable, ModelVariable: "JEV_MODEL",
+			Timeout: cmp.Or(time.Duration(settings.TimeoutMs)*time.Millisecond, defaultTimeout),
 		},
 		model:   settings.Model,
 		wrapped: settings.Name == Cloudflare,
@@ -36,16 +35,16 @@ func New(settings schemas.ProviderSettings) *Client {
 // Once gives a client that never retries, for a caller that paces many requests itself.
 func (c *Client) Once() *Client {
 	once := *c
-	once.tries = 1
+	once.endpoint.once = true
 	return &once
 }
 
 // Warm opens the connection, so that the first question does not wait for it. It sends no key and costs
 // nothing. It blocks until the provider answers; a failure is left for Ask to report.
 func (c *Client) Warm(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	ctx, cancel := context.WithTimeout(ctx, c.endpoint.Timeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodHead, c.url, nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodHead, c.endpoint.URL, nil)
 	if err != nil {
 		return
 	}
@@ -57,7 +56,7 @@ func (c *Client) Warm(ctx context.Context) {
 // Ask sends the request, with retries, within the settings' timeout. An error is an *Error, the context's, or
 // ErrNotConfigured.
 func (c *Client) Ask(ctx context.Context, request Request) (Response, error) {
-	if c.url == "" {
+	if c.endpoint.URL == "" {
 		return Response{}, ErrNotConfigured
 	}
 	body, err := request.encode(c.model, c.wrapped)
@@ -65,16 +64,16 @@ func (c *Client) Ask(ctx context.Context, request Request) (Response, error) {
 		return Response{}, &Error{Kind: BadRequest, Message: fmt.Sprintf("cannot ask Jev: %v", err)}
 	}
 	var response Response
-	err = c.call(ctx, body, func(reply []byte) *Error {
+	err = c.endpoint.Post(ctx, body, func(reply []byte) *Error {
 		result, err := unwrap(reply)
 		if err != nil {
-			return c.fail(kindOfUnwrapped(reply), err.Error())
+			return c.endpoint.Fail(kindOfUnwrapped(reply), err.Error())
 		}
 		// A reply is paid for even if its answers are of no use.
 		response.Usage.Add(usageOf(result, len(body)))
 		response.Model = result.model
 		if response.Answers, err = readAnswers(result.answers, request.Questions); err != nil {
-			return c.fail(BadReply, err.Error())
+			return c.endpoint.Fail(BadReply, err.Error())
 		}
 		return nil
 	})

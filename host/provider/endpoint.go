@@ -14,7 +14,7 @@ import (
 
 const (
 	defaultTimeout = 15 * time.Second
-	defaultTries   = 3
+	tries          = 3
 	maxReplyBytes  = 8 << 20
 )
 
@@ -34,12 +34,14 @@ func newTransport() *http.Transport {
 	return transport
 }
 
-// endpoint is an address that takes JSON, with the names that its errors mention.
-type endpoint struct {
-	url, key                          string
-	title, keyVariable, modelVariable string
-	timeout                           time.Duration
-	tries                             uint
+// Endpoint is an address that takes JSON.
+type Endpoint struct {
+	URL, Key string
+	// Title, KeyVariable and ModelVariable are the names that its errors mention.
+	Title, KeyVariable, ModelVariable string
+	// Timeout bounds a call with all its tries.
+	Timeout time.Duration
+	once    bool
 }
 
 // NewBackOff gives the waits between tries that TypeSafe's own clients use.
@@ -49,9 +51,9 @@ func NewBackOff() backoff.BackOff {
 	}
 }
 
-// call posts the body until read accepts a reply, the tries are used up or the deadline passes.
-func (e endpoint) call(parent context.Context, body []byte, read func(reply []byte) *Error) error {
-	ctx, cancel := context.WithTimeout(parent, e.timeout)
+// Post sends the body until read accepts a reply, the tries are used up or the deadline passes.
+func (e Endpoint) Post(parent context.Context, body []byte, read func(reply []byte) *Error) error {
+	ctx, cancel := context.WithTimeout(parent, e.Timeout)
 	defer cancel()
 	deadline, _ := ctx.Deadline()
 	var last *Error
@@ -59,13 +61,13 @@ func (e endpoint) call(parent context.Context, body []byte, read func(reply []by
 		switch last = e.try(ctx, body, read); {
 		case last == nil:
 			return struct{}{}, nil
-		case !last.Kind.Passing() || last.RetryAfter > time.Until(deadline):
+		case e.once || !last.Kind.Passing() || last.RetryAfter > time.Until(deadline):
 			return struct{}{}, backoff.Permanent(last)
 		case last.RetryAfter > 0:
 			return struct{}{}, &backoff.RetryAfterError{Duration: last.RetryAfter}
 		}
 		return struct{}{}, last
-	}, backoff.WithBackOff(NewBackOff()), backoff.WithMaxTries(e.tries))
+	}, backoff.WithBackOff(NewBackOff()), backoff.WithMaxTries(tries))
 	if err == nil {
 		return nil
 	}
@@ -75,20 +77,20 @@ func (e endpoint) call(parent context.Context, body []byte, read func(reply []by
 	return last
 }
 
-func (e endpoint) try(ctx context.Context, body []byte, read func(reply []byte) *Error) *Error {
-	if e.tries > 1 {
+func (e Endpoint) try(ctx context.Context, body []byte, read func(reply []byte) *Error) *Error {
+	if !e.once {
 		// One hung connection must leave time for another try.
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, e.timeout*2/3)
+		ctx, cancel = context.WithTimeout(ctx, e.Timeout*2/3)
 		defer cancel()
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.url, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.URL, bytes.NewReader(body))
 	if err != nil {
-		return e.fail(BadRequest, "the address is malformed")
+		return e.Fail(BadRequest, "the address is malformed")
 	}
 	request.Header.Set("Content-Type", "application/json")
-	if e.key != "" {
-		request.Header.Set("Authorization", "Bearer "+e.key)
+	if e.Key != "" {
+		request.Header.Set("Authorization", "Bearer "+e.Key)
 	}
 	reply, err := web.Do(request)
 	if err != nil {
@@ -106,12 +108,12 @@ func (e endpoint) try(ctx context.Context, body []byte, read func(reply []byte) 
 }
 
 // lost words a failure of the connection, without the address: its query may hold a credential.
-func (e endpoint) lost(err error) *Error {
+func (e Endpoint) lost(err error) *Error {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return e.fail(Timeout, "the limit is "+e.timeout.String())
+		return e.Fail(Timeout, "the limit is "+e.Timeout.String())
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	return e.fail(Unavailable, err.Error())
+	return e.Fail(Unavailable, err.Error())
 }

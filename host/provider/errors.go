@@ -77,22 +77,22 @@ func kindOfReply(status int, body []byte) Kind {
 	return BadRequest
 }
 
-// fail words a failure. The detail comes from outside, so it loses the key, control characters and its excess.
-func (e endpoint) fail(kind Kind, detail string) *Error {
-	if e.key != "" {
-		detail = strings.ReplaceAll(detail, e.key, "[key]")
+// Fail words a failure. The detail comes from outside, so it loses the key, control characters and its excess.
+func (e Endpoint) Fail(kind Kind, detail string) *Error {
+	if e.Key != "" {
+		detail = strings.ReplaceAll(detail, e.Key, "[key]")
 	}
 	detail = strings.Join(strings.FieldsFunc(detail, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 	cause, fix := e.explain(kind)
-	return &Error{Kind: kind, Message: fmt.Sprintf("%s %s (%.300s): %s", e.title, cause, detail, fix)}
+	return &Error{Kind: kind, Message: fmt.Sprintf("%s %s (%.300s): %s", e.Title, cause, detail, fix)}
 }
 
-func (e endpoint) explain(kind Kind) (cause, fix string) {
+func (e Endpoint) explain(kind Kind) (cause, fix string) {
 	switch kind {
 	case BadKey:
-		return "refused the key", "check " + e.keyVariable + " and that its account may use the model"
+		return "refused the key", "check " + e.KeyVariable + " and that its account may use the model"
 	case NoCredit:
-		return "reports no credit", "add credit to the account of " + e.keyVariable
+		return "reports no credit", "add credit to the account of " + e.KeyVariable
 	case RateLimit:
 		return "is applying its rate limit", "wait a little and try again"
 	case TooLarge:
@@ -100,7 +100,7 @@ func (e endpoint) explain(kind Kind) (cause, fix string) {
 	case Blocked:
 		return "blocked the request at its firewall", "text that looks like a shell command can cause this; leave it out or use another provider"
 	case BadRequest:
-		return "rejected the request", "check the address and the model (" + e.modelVariable + ")"
+		return "rejected the request", "check the address and the model (" + e.ModelVariable + ")"
 	case Timeout:
 		return "did not answer in time", "try again, or raise JEV_TIMEOUT_MS"
 	case BadReply:
@@ -109,14 +109,14 @@ func (e endpoint) explain(kind Kind) (cause, fix string) {
 	return "is unavailable", "check the network and try again"
 }
 
-func (e endpoint) refusal(reply *http.Response, body []byte) *Error {
+func (e Endpoint) refusal(reply *http.Response, body []byte) *Error {
 	detail := "HTTP " + strconv.Itoa(reply.StatusCode)
 	if reply.Header.Get("Location") != "" {
 		detail += ", a redirect, which is not followed"
 	} else if message := messageIn(body); message != "" {
 		detail += ", " + message
 	}
-	failure := e.fail(kindOfReply(reply.StatusCode, body), detail)
+	failure := e.Fail(kindOfReply(reply.StatusCode, body), detail)
 	failure.Status, failure.RetryAfter = reply.StatusCode, retryAfter(reply.Header)
 	return failure
 }

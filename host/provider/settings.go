@@ -183,6 +183,30 @@ func withPath(base, path string) string {
 	return base + path
 }
 
+// ResolveText reads the settings of the optional text model. It gives the zero value when none is set up.
+func ResolveText(get func(string) string) (schemas.TextModelSettings, error) {
+	vars := variables(get)
+	// The variables of one tool are never mixed with another's, which could send a key to the wrong server.
+	for _, names := range [][3]string{
+		{"JEV_TEXT_BASE_URL", "JEV_TEXT_API_KEY", "JEV_TEXT_MODEL"},
+		{"TEXT_MODEL_BASE_URL", "TEXT_MODEL_API_KEY", "TEXT_MODEL"},
+	} {
+		base, key, model := vars.first(names[0]), vars.first(names[1]), vars.first(names[2])
+		if base == "" && key == "" && model == "" {
+			continue
+		}
+		if base == "" || model == "" {
+			return schemas.TextModelSettings{}, fmt.Errorf("the text model needs both %s and %s", names[0], names[2])
+		}
+		timeout, err := vars.timeoutMs()
+		if err := errors.Join(err, checkAddress(names[0], base, key), checkKey(names[1], key)); err != nil {
+			return schemas.TextModelSettings{}, err
+		}
+		return schemas.TextModelSettings{URL: withPath(base, "/chat/completions"), Key: key, Model: model, TimeoutMs: timeout}, nil
+	}
+	return schemas.TextModelSettings{}, nil
+}
+
 func (get variables) timeoutMs() (int, error) {
 	text := get.first("JEV_TIMEOUT_MS")
 	if text == "" {
