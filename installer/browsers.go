@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/adrg/xdg"
+
+	"jevbrowser/host/nativemsg"
 )
 
 // Browser is a Chrome-family browser that the user has run.
@@ -15,6 +17,11 @@ type Browser struct {
 	Name string
 	// Dir is the folder in which it looks for host manifests.
 	Dir string
+}
+
+// Manifest reads the browser's host manifest, and gives the zero value when it has none.
+func (b Browser) Manifest() (nativemsg.Manifest, error) {
+	return readJSON[nativemsg.Manifest](nativemsg.ManifestPath(b.Dir))
 }
 
 // browserFolders are the user data folders on Linux and on macOS.

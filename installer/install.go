@@ -48,8 +48,9 @@ func (r Runtime) Install(ctx context.Context, options Options) (Installed, error
 		return installed, fmt.Errorf("%w\nNothing was changed", err)
 	}
 	settings.BrowserDirs = slices.Compact(slices.Sorted(slices.Values(append(settings.BrowserDirs, options.BrowserDirs...))))
+	settings.ToolDirs = toolDirs()
 	installed.Browsers = settings.Browsers()
-	installed.Switch, err = r.switchTo(ctx, self, options.Origin, func(changes *journal) error {
+	installed.Switch, err = r.switchTo(ctx, self, options.Origin, func(changes *journal, _ Release) error {
 		if err := changes.writeJSON(r.settingsFile(), settings); err != nil {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"jevbrowser/extension"
+	"jevbrowser/installer/source"
 	"jevbrowser/installer/tool"
 	"jevbrowser/schemas"
 )
@@ -47,7 +48,7 @@ type Release struct {
 // Origin says where a release came from.
 type Origin struct {
 	// Source is where updates are looked for. A binary that installed itself has none.
-	Source Source `json:"source,omitempty"`
+	Source source.Source `json:"source,omitempty"`
 	// Revision is the commit that it was built from.
 	Revision string `json:"revision,omitempty"`
 }
@@ -55,6 +56,8 @@ type Origin struct {
 func (r Release) String() string { return fmt.Sprintf("%s (%s)", r.Version, r.ID) }
 
 func (r Runtime) folder(release Release) string { return r.path(releasesFolder, release.ID) }
+
+func (r Runtime) binary(release Release) string { return filepath.Join(r.folder(release), binaryName) }
 
 // Current gives the release in use.
 func (r Runtime) Current() (Release, error) { return r.linked(currentLink, ErrNotInstalled) }

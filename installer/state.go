@@ -16,6 +16,8 @@ type Settings struct {
 	AutoUpdate *bool `json:"autoUpdate,omitempty"`
 	// BrowserDirs are user data folders outside the usual places.
 	BrowserDirs []string `json:"browserDirs,omitempty"`
+	// ToolDirs hold git, Go and npm. A service that a browser started may lack them on its PATH.
+	ToolDirs []string `json:"toolDirs,omitempty"`
 }
 
 func (r Runtime) settingsFile() string { return r.path("settings.json") }

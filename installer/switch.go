@@ -12,7 +12,7 @@ type Switch struct {
 }
 
 // switchTo stages a binary and makes it current, together with further changes or not at all.
-func (r Runtime) switchTo(ctx context.Context, binary string, origin Origin, further func(*journal) error) (Switch, error) {
+func (r Runtime) switchTo(ctx context.Context, binary string, origin Origin, further func(changes *journal, replaced Release) error) (Switch, error) {
 	var done Switch
 	err := r.locked(ctx, func() error {
 		done.From, _ = r.Current() // there may be none
@@ -26,7 +26,7 @@ func (r Runtime) switchTo(ctx context.Context, binary string, origin Origin, fur
 			if err := r.activate(changes, done.To); err != nil {
 				return err
 			}
-			return further(changes)
+			return further(changes, done.From)
 		}); err != nil {
 			return err
 		}

@@ -40,6 +40,9 @@ func installCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&client, "client", "", "claude, codex, both or none (default: those on PATH)")
 	flags.StringArrayVar(&options.BrowserDirs, "browser-dir", nil, "a browser's --user-data-dir outside the usual places")
+	flags.Var(&options.Source, "source", "where updates come from: a git address or folder, a .tgz package, or npm:NAME")
+	flags.StringVar(&options.Revision, "revision", "", "the commit of the source that this binary was built from")
+	_ = flags.MarkHidden("revision")
 	_ = command.RegisterFlagCompletionFunc("client",
 		cobra.FixedCompletions([]string{"claude", "codex", "both", "none"}, cobra.ShellCompDirectiveNoFileComp))
 	_ = command.MarkFlagDirname("browser-dir")
@@ -55,6 +58,7 @@ func printInstalled(out io.Writer, installed installer.Installed, agents []clien
 	for _, browser := range installed.Browsers {
 		fmt.Fprintf(out, "  %s: native host\n", browser.Name)
 	}
+	printDeferred(out, installed.Switch)
 	fmt.Fprint(out, "\nThe entry for any other MCP client:\n  ")
 	entry := map[string]clients.Entry{clients.ServerName: clients.EntryFor(own.Launcher())}
 	if err := printJSON(out, map[string]any{"mcpServers": entry}); err != nil {

@@ -12,9 +12,12 @@ type DataDir string
 
 // Data gives the data folder: JEV_DATA_DIR, else ~/.local/share/jev-browser on every system.
 func Data() DataDir {
-	dir, _ := filepath.Abs(cmp.Or(os.Getenv("JEV_DATA_DIR"), InHome(".local/share/jev-browser")))
+	dir, _ := filepath.Abs(cmp.Or(os.Getenv("JEV_DATA_DIR"), string(DefaultData())))
 	return DataDir(dir)
 }
+
+// DefaultData is the data folder when JEV_DATA_DIR names none.
+func DefaultData() DataDir { return DataDir(InHome(".local/share/jev-browser")) }
 
 // File gives the path of the user's own configuration.
 func File() string { return cmp.Or(os.Getenv("JEV_CONFIG_FILE"), InHome(".config/jev-browser/.env")) }

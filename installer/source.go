@@ -1,4 +1,0 @@
-package installer
-
-// Source is where releases come from.
-type Source string
