@@ -36,4 +36,8 @@ type Traits struct {
 	Twins bool `json:"twins,omitempty"`
 	// Others are the similar names of other controls, which are no rewording of this one.
 	Others []string `json:"others,omitempty"`
+	// Exact says that the name is data, such as a customer's, so that other words mean another node.
+	Exact bool `json:"exact,omitempty"`
+	// Private marks a password, code or card field. What goes into it is never saved.
+	Private bool `json:"private,omitempty"`
 }

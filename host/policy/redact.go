@@ -18,6 +18,9 @@ const placeholderStart = "[hidden:"
 // Placeholder is what stands in for the hidden text with that label.
 func Placeholder(label string) string { return placeholderStart + label + "]" }
 
+// HasPlaceholder says whether something was hidden in the text.
+func HasPlaceholder(text string) bool { return strings.Contains(text, placeholderStart) }
+
 // Redactor replaces private texts, however a page spells them. The zero value hides nothing, and it is
 // safe for concurrent use.
 type Redactor struct {

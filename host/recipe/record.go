@@ -19,6 +19,7 @@ func Record(p *page.Page, step schemas.Step) *schemas.Step {
 			return nil
 		}
 		*target = recall.Describe(p, node)
+		(*target).Traits.Private = node.Private != ""
 	}
 	return &step
 }

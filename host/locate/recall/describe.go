@@ -46,6 +46,7 @@ func Describe(p *page.Page, node *schemas.Node) *schemas.Target {
 	if node.Kind == schemas.KindControl {
 		noteOthers(p, node, t)
 	}
+	traits.Exact = locate.ItemOf(p, node) != nil && t.Within == "" && p.Closest(node, "navigation", "menu", "menubar") == nil
 	return t
 }
 

@@ -98,7 +98,7 @@ func (s search) sameKind(node *schemas.Node) bool {
 // isReworded says whether a control with no key is the target in other words.
 func (s search) isReworded(node *schemas.Node) bool {
 	traits := s.target.Traits
-	if traits.Twins || len(traits.Others) >= maxOthers || slices.Contains(traits.Others, nameOf(node)) ||
+	if traits.Twins || traits.Exact || len(traits.Others) >= maxOthers || slices.Contains(traits.Others, nameOf(node)) ||
 		!s.sameKind(node) || !s.name.couldBecome(node.Name) {
 		return false
 	}
