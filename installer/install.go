@@ -68,7 +68,7 @@ func (r Runtime) preflight(ctx context.Context, self string, options Options) (u
 		return nil, errors.New("HOME must be the absolute path of your home folder")
 	}
 	var problems []error
-	if !sameFile(self, Command()) {
+	if !SameFile(self, Command()) {
 		problems = append(problems, checkFree(Command(), "runtime/jev"))
 	}
 	for _, dir := range options.BrowserDirs {

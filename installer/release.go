@@ -151,29 +151,8 @@ func (r Runtime) prune(inUse ...string) {
 	entries, _ := os.ReadDir(r.path(releasesFolder))
 	for _, entry := range entries {
 		folder := r.path(releasesFolder, entry.Name())
-		if !slices.ContainsFunc(inUse, func(kept string) bool { return sameFile(kept, folder) }) {
+		if !slices.ContainsFunc(inUse, func(kept string) bool { return SameFile(kept, folder) }) {
 			_ = os.RemoveAll(folder)
 		}
 	}
-}
-
-// placeExtension copies the current release's extension to the folder that the user loaded. A link would not
-// do, because Chrome remembers where it led.
-func (r Runtime) placeExtension() error {
-	staging, err := os.MkdirTemp(r.path(releasesFolder), stagingPrefix)
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(staging)
-	fresh, old := filepath.Join(staging, "fresh"), filepath.Join(staging, "old")
-	if err := os.CopyFS(fresh, os.DirFS(r.path(currentLink, extensionFolder))); err != nil {
-		return err
-	}
-	if err := os.Rename(r.Data.Extension(), old); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.Rename(fresh, r.Data.Extension()); err != nil {
-		return errors.Join(err, os.Rename(old, r.Data.Extension()))
-	}
-	return nil
 }

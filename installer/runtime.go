@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"jevbrowser/host/client"
 	"jevbrowser/host/config"
 )
 
@@ -41,14 +42,22 @@ func (r Runtime) UpdateLog() string { return r.path("update.log") }
 // Command is the link that puts jev on the user's PATH.
 func Command() string { return config.InHome(".local/bin/jev") }
 
-// Program gives the file from which this process should start another jev. An installed one names the current
-// release, because its own may have been replaced since it started.
-func (r Runtime) Program() (string, error) {
-	self, err := os.Executable()
-	if r.holds(self) {
-		return r.path(currentLink, binaryName), nil
+// Service gives a client that starts the service from this program. An installed program takes the current
+// release instead, because its own may have been replaced since it started.
+func (r Runtime) Service() *client.Client {
+	service := client.New()
+	service.Data = r.Data
+	if self, err := os.Executable(); r.holds(self) {
+		service.Program = r.path(currentLink, binaryName)
+	} else if err == nil {
+		service.Program = self
 	}
-	return self, err
+	return service
+}
+
+// IsCurrent says whether a program is the current release's.
+func (r Runtime) IsCurrent(program string) bool {
+	return SameFile(filepath.Dir(program), r.path(currentLink))
 }
 
 // holds says whether a program is one of the releases.
@@ -56,10 +65,11 @@ func (r Runtime) holds(program string) bool {
 	if resolved, err := filepath.EvalSymlinks(program); err == nil {
 		program = resolved
 	}
-	return sameFile(filepath.Dir(filepath.Dir(program)), r.path(releasesFolder))
+	return SameFile(filepath.Dir(filepath.Dir(program)), r.path(releasesFolder))
 }
 
-func sameFile(a, b string) bool {
+// SameFile says whether two paths lead to one file.
+func SameFile(a, b string) bool {
 	first, firstErr := os.Stat(a)
 	second, secondErr := os.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)

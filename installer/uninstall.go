@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"jevbrowser/host/client"
 	"jevbrowser/host/config"
 	"jevbrowser/host/nativemsg"
 	"jevbrowser/installer/clients"
@@ -36,7 +35,7 @@ func (r Runtime) Uninstall(ctx context.Context, purge bool) (removed []string, e
 	if err := removeAll(r.pointers(settings), &removed); err != nil {
 		return removed, err
 	}
-	if err := (&client.Client{Data: r.Data}).Stop(ctx); err != nil {
+	if err := r.Service().Stop(ctx); err != nil {
 		return removed, err
 	}
 	paths := []string{r.path(), filepath.Dir(r.Data.Lock())}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"jevbrowser/host/client"
 	"jevbrowser/host/config"
 	"jevbrowser/installer/probe"
 	"jevbrowser/installer/source"
@@ -110,7 +109,7 @@ func validate(ctx context.Context, binary string) error {
 		return err
 	}
 	defer os.RemoveAll(home)
-	service := client.Client{Data: config.DataDir(home)}
+	service := Runtime{config.DataDir(home)}.Service()
 	_, err = probe.MCP(ctx, binary, []string{"HOME=" + home, "JEV_DATA_DIR=" + home, "PATH=" + os.Getenv("PATH")})
 	if err = errors.Join(err, service.Stop(context.WithoutCancel(ctx))); err != nil {
 		return fmt.Errorf("the release does not work: %w", err)

@@ -2,9 +2,7 @@ package client
 
 import (
 	"errors"
-	"fmt"
 	"os"
-	"strconv"
 
 	"jevbrowser/host/config"
 	"jevbrowser/host/provider"
@@ -34,9 +32,9 @@ func OwnSettings() (schemas.Caller, error) {
 		}
 	}
 	if text := settings.Get("JEV_MIN_CONFIDENCE"); text != "" {
-		threshold, err := strconv.ParseFloat(text, 64)
-		if inRange := threshold >= 0 && threshold <= 1; err != nil || !inRange {
-			return caller, fmt.Errorf("JEV_MIN_CONFIDENCE is %q: set a number from 0 to 1, such as 0.55", text)
+		threshold, err := config.ParseConfidence("JEV_MIN_CONFIDENCE", text)
+		if err != nil {
+			return caller, err
 		}
 		caller.MinConfidence = &threshold
 	}

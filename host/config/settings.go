@@ -1,12 +1,10 @@
 package config
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-
-	"github.com/joho/godotenv"
+	"strconv"
+	"strings"
 )
 
 // Settings are the variables of the environment, over those of the user's configuration file.
@@ -16,11 +14,8 @@ type Settings struct {
 
 // Load reads the settings as they are now, so that a change applies without a restart.
 func Load() (Settings, error) {
-	file, err := godotenv.Read(File())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Settings{}, fmt.Errorf("cannot read %s: each line must be NAME=value", File())
-	}
-	return Settings{file: file}, nil
+	_, file, err := readFile()
+	return Settings{file: file}, err
 }
 
 // Get gives a variable's value, or "".
@@ -34,3 +29,12 @@ func (s Settings) Get(name string) string {
 // Own gives a variable from the user's file alone. Safety settings are read so, since whoever starts a
 // process chooses its environment.
 func (s Settings) Own(name string) string { return s.file[name] }
+
+// ParseConfidence reads a threshold, with a decimal point or comma. Its error calls it name.
+func ParseConfidence(name, text string) (float64, error) {
+	threshold, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
+	if inRange := threshold >= 0 && threshold <= 1; err != nil || !inRange {
+		return 0, fmt.Errorf("%s is %q: set a number from 0 to 1, such as 0.55", name, text)
+	}
+	return threshold, nil
+}

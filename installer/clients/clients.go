@@ -82,7 +82,7 @@ func run(ctx context.Context, program string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
 	command := exec.CommandContext(ctx, program, args...)
-	command.Dir = "/" // in a project's folder, a client would mix in that project's servers
+	command.Dir = "/"                                                                     // in a project's folder, a client would mix in that project's servers
 	command.Env = append(command.Environ(), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1") // an install stays offline
 	return tool.Run(command)
 }

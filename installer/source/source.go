@@ -87,13 +87,15 @@ func (s Source) Local() bool {
 	return strings.HasPrefix(place, "/") || strings.HasPrefix(place, "file:")
 }
 
-// String leaves out a token or password in the address.
-func (s Source) String() string {
+func (s Source) String() string { return string(s.Public()) }
+
+// Public leaves out a token or password in the address.
+func (s Source) Public() Source {
 	place := strings.TrimPrefix(string(s), npmPrefix)
 	address, err := url.Parse(place)
 	if err != nil || address.User == nil || !strings.HasPrefix(address.Scheme, "http") {
-		return string(s)
+		return s
 	}
 	address.User = nil
-	return strings.TrimSuffix(string(s), place) + address.String()
+	return Source(strings.TrimSuffix(string(s), place) + address.String())
 }
