@@ -36,3 +36,14 @@ func (u *Usage) Add(more Usage) {
 	u.InputTokens += more.InputTokens
 	u.Cost += more.Cost
 }
+
+// LoopOptions are the optional parts of deciding with Jev. The zero value has them all off.
+type LoopOptions struct {
+	// Sieve has Jev judge a long page's text block by block, and leaves out the blocks that do not matter.
+	Sieve bool `json:"sieve,omitempty"`
+	// SieveThreshold is the belief below which a block is left out, and SieveBlocks the most that are kept.
+	SieveThreshold *float64 `json:"sieveThreshold,omitempty"`
+	SieveBlocks    int      `json:"sieveBlocks,omitempty"`
+	// CheckActions has Jev judge after each action whether it did what it was meant to.
+	CheckActions bool `json:"checkActions,omitempty"`
+}

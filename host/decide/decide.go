@@ -17,6 +17,8 @@ type Situation struct {
 	// History is the task's whole history, earlier runs included.
 	History     []schemas.HistoryEntry
 	Navigations []string
+	// MinConfidence is the probability that a move needs to pass the gate.
+	MinConfidence float64
 	// StepsDone counts the steps of Spec that are carried out.
 	StepsDone int
 	// Waited says that the loop has already waited out a Patient stop on this step.

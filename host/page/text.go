@@ -68,10 +68,12 @@ func HasPhrase(text, phrase string) bool {
 }
 
 func joins(left, right rune) bool {
-	spaced := func(r rune) bool {
-		return inWord(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
-	}
-	return spaced(left) && spaced(right)
+	return inWord(left) && inWord(right) && !Unspaced(left) && !Unspaced(right)
+}
+
+// Unspaced says whether a character is of a script that is written without spaces.
+func Unspaced(r rune) bool {
+	return r > unicode.MaxASCII && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
 // Text gives the words that a person reads in the nodes, in reading order.

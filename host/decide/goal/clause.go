@@ -226,3 +226,24 @@ func (c Clause) Queries() []Query {
 	}
 	return queries
 }
+
+// Topics gives the stretches of a clause that one might search for: its queries, what follows its verb, and
+// what follows each preposition.
+func (c Clause) Topics() []string {
+	var topics []string
+	for _, query := range c.Queries() {
+		topics = append(topics, query.Text)
+	}
+	switch c.Verb {
+	case Unknown:
+		return []string{c.String()}
+	case Open, Search, Named:
+		for from := c.VerbAt + 1; from < len(c.Words); from++ {
+			before := c.Words[from-1]
+			if c.Words[from].Counts() && (from == c.VerbAt+1 || articles.has(before) || prepositions.has(before)) {
+				topics = append(topics, c.Span(from, len(c.Words)))
+			}
+		}
+	}
+	return topics
+}

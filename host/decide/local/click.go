@@ -109,7 +109,7 @@ func (t *turn) inContext(s *stage, node *schemas.Node, name []int) bool {
 func (t *turn) edited() []*schemas.Node {
 	var fields []*schemas.Node
 	for _, entry := range slices.Backward(t.done) {
-		if !edits(entry.Op) {
+		if !decide.Edits(entry.Op) {
 			break
 		}
 		if field := t.Page.Node(entry.Target); field != nil {
@@ -152,7 +152,7 @@ func (t *turn) pendingSearch(next *decide.Decision) *schemas.Step {
 	if !asked || len(edited) == 0 || len(next.Alternatives) > 0 && !next.Stop.Patient || t.forbidden("submit") || t.forbidden("search") {
 		return nil
 	}
-	if move := next.Move; move != nil && (edits(move.Step.Op) || move.Step.Op == schemas.OpPress ||
+	if move := next.Move; move != nil && (decide.Edits(move.Step.Op) || move.Step.Op == schemas.OpPress ||
 		move.Step.Target != nil && t.Page.Node(move.Step.Target.Ref).Role == "button") {
 		return nil
 	}

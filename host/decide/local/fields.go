@@ -114,7 +114,7 @@ func (t *turn) boxesFor(in input) (steps []schemas.Step, holds bool) {
 		want = true
 		boxes = t.findTarget(schemas.Target{Name: in.text, Role: "radio", Within: in.label}, schemas.OpSetChecked)
 	}
-	return onEach(boxes, schemas.Step{Op: schemas.OpSetChecked, Checked: &want}), len(boxes) == 1 && isChecked(boxes[0]) == want
+	return onEach(boxes, schemas.Step{Op: schemas.OpSetChecked, Checked: &want}), len(boxes) == 1 && decide.IsChecked(boxes[0]) == want
 }
 
 func preferExact(nodes []*schemas.Node, name string) []*schemas.Node {

@@ -146,15 +146,14 @@ func (t *turn) handBack(s *stage, why string, candidates []schemas.Step) *decide
 }
 
 func stepOn(node *schemas.Node, op schemas.Op) schemas.Step {
-	return schemas.Step{Op: op, Target: &schemas.Target{Ref: node.Ref}}
+	return decide.On(node, schemas.Step{Op: op})
 }
 
 // onEach aims one step at each of the nodes.
 func onEach(nodes []*schemas.Node, step schemas.Step) []schemas.Step {
 	steps := make([]schemas.Step, len(nodes))
 	for i, node := range nodes {
-		step.Target = &schemas.Target{Ref: node.Ref}
-		steps[i] = step
+		steps[i] = decide.On(node, step)
 	}
 	return steps
 }

@@ -18,8 +18,6 @@ type setting struct {
 	distance int
 }
 
-func isChecked(node *schemas.Node) bool { return node.Checked != nil && *node.Checked }
-
 // settings gives the boxes and options that the stage's unused words name, best first.
 func (t *turn) settings(s *stage) []setting {
 	var found []setting
@@ -68,7 +66,7 @@ func (a setting) step(s *stage) (step schemas.Step, holds bool) {
 	want := s.Verb != goal.Unset && !s.mentions("off")
 	step = stepOn(a.node, schemas.OpSetChecked)
 	step.Checked = &want
-	return step, isChecked(a.node) == want
+	return step, decide.IsChecked(a.node) == want
 }
 
 // setControls ticks the boxes and picks the options that a stage names.

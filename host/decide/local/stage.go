@@ -53,7 +53,7 @@ func (s *stage) move(step schemas.Step, probability float64) decide.Move {
 func (s *stage) record(entry schemas.HistoryEntry) {
 	s.served = true
 	s.typed = s.typed || entry.Op == schemas.OpFill
-	s.closed = s.closed || !edits(entry.Op) || entry.Decider != Name && entry.Op != schemas.OpFill
+	s.closed = s.closed || !decide.Edits(entry.Op) || entry.Decider != Name && entry.Op != schemas.OpFill
 	if step := entry.Replay; step != nil {
 		if step.Text != nil {
 			s.use(*step.Text)
@@ -63,11 +63,6 @@ func (s *stage) record(entry schemas.HistoryEntry) {
 			s.use(step.Target.Name)
 		}
 	}
-}
-
-// edits says whether an operation only changes a field.
-func edits(op schemas.Op) bool {
-	return slices.Contains([]schemas.Op{schemas.OpFill, schemas.OpFillSecret, schemas.OpSelect, schemas.OpSetChecked, schemas.OpUpload}, op)
 }
 
 func nameWords(name string) []string { return slices.DeleteFunc(page.Words(name), goal.IsArticle) }

@@ -1,0 +1,49 @@
+// Package jev is the decider that asks Jev. The model only picks among options that this package lists, so
+// nothing that it returns becomes a selector, a text or an address.
+package jev
+
+import (
+	"context"
+	"fmt"
+
+	"jevbrowser/host/decide"
+	"jevbrowser/host/page"
+	"jevbrowser/host/provider"
+	"jevbrowser/host/view"
+	"jevbrowser/schemas"
+)
+
+// Name is what the history calls this decider.
+const Name = "jev"
+
+// Decider decides the steps of one run. It is not safe for concurrent use.
+type Decider struct {
+	asker   provider.Asker
+	options schemas.LoopOptions
+	budget  view.Budget
+	// queue holds what is left of a form that one request decided.
+	queue *queue
+}
+
+// New makes the decider of one run.
+func New(asker provider.Asker, options schemas.LoopOptions) *Decider {
+	return &Decider{asker: asker, options: options, budget: view.Usual}
+}
+
+// Decide gives the next move of the form in hand, or else asks the model.
+func (d *Decider) Decide(ctx context.Context, s *decide.Situation) (decide.Decision, error) {
+	t := d.newTurn(s)
+	return t.signed(t.decide(ctx))
+}
+
+// Holds gives the model's belief that the answer to a yes/no question about a page is yes.
+func (d *Decider) Holds(ctx context.Context, p *page.Page, question string) (float64, schemas.Usage, error) {
+	t := d.newTurn(&decide.Situation{Spec: &schemas.Spec{Goal: question}, Page: p})
+	answers, err := t.askAboutPage(ctx, func() provider.Request {
+		return provider.Request{
+			State:     view.State{Page: t.view.State.Page},
+			Questions: []provider.Question{{ID: "holds", Type: provider.Noul, Instructions: fmt.Sprintf(askHolds, question)}},
+		}
+	})
+	return answers["holds"].Noul, t.usage, err
+}
