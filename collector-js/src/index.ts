@@ -1,1 +1,4 @@
-export type { Node } from '../../schemas/types.gen.ts';
+export { type Collector, type CollectorOptions, createCollector, type Reading, type Target } from './collector.ts';
+export { composedParent, deepActiveElement, type ShadowRootOf } from './dom.ts';
+export { nameOf } from './meaning/names.ts';
+export { isPrivateField } from './meaning/privacy.ts';

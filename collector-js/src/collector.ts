@@ -1,0 +1,166 @@
+import type { Document as Observed, Node as ObservedNode } from '../../schemas/types.gen.ts';
+import { showsChallenge } from './challenge.ts';
+import { type Access, composedParent, deepActiveElement } from './dom.ts';
+import { notePasswords } from './meaning/privacy.ts';
+import { Refs } from './refs.ts';
+import { Sheets } from './sheets.ts';
+import { Sight } from './sight/sight.ts';
+import { roomIn } from './sight/view.ts';
+import { Memory } from './tree/memory.ts';
+import { Outline, type Place } from './tree/outline.ts';
+import { Walk } from './tree/walk.ts';
+import { Versions } from './versions.ts';
+
+export interface CollectorOptions extends Access {
+  /** Starts every ref, so that no two documents share one. */
+  refPrefix: string;
+}
+
+/** The fields of a document that the DOM knows. */
+export type Reading = Omit<Observed, 'id' | 'url' | 'origin' | 'host'>;
+
+export interface Target {
+  element: Element;
+  ref: string;
+}
+
+const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
+const SMALLEST_CANVAS_PX = 40;
+
+/** Reads the document that it runs in. */
+export class Collector {
+  private readonly access: Access;
+  private readonly memory = new Memory();
+  private readonly sheets = new Sheets();
+  private readonly versions = new Versions();
+  private readonly outline: Outline;
+  private readonly refs: Refs;
+  private readonly observer = new MutationObserver((records) => this.note(records));
+  private readonly shadowRoots = new Set<ShadowRoot>();
+  private readonly subscribers = new Set<(records: MutationRecord[]) => void>();
+  private byRole = new Map<string, Place[]>();
+
+  constructor(options: CollectorOptions) {
+    this.access = options;
+    this.outline = new Outline(options.refPrefix);
+    this.refs = new Refs(this.outline);
+    this.observer.observe(document, OBSERVED);
+  }
+
+  /** Reads the document, as edits to the version base. With fresh set it trusts nothing that it remembers. */
+  read({ base = 0, fresh = false }: { base?: number; fresh?: boolean } = {}): Reading {
+    if (fresh) this.invalidate();
+    const sight = this.refresh();
+    const reading: Reading = this.versions.since(base);
+    const active = deepActiveElement(this.access.shadowRootOf);
+    const focus = active && (active !== document.body || this.refOf(active)) ? this.nearest(active) : undefined;
+    if (focus) reading.focus = focus.ref;
+    const scroll = document.scrollingElement && roomIn(document.scrollingElement);
+    if (scroll) reading.scroll = scroll;
+    if (showsChallenge(this.withRole('frame'), this.withRole('textbox'), sight)) reading.challenge = true;
+    const canvases = this.withRole('canvas').filter(({ item }) => item.element.clientHeight >= SMALLEST_CANVAS_PX);
+    if (canvases.length > 0) reading.limitations = ['what is drawn on a canvas cannot be read'];
+    return reading;
+  }
+
+  /** Gives the element of a ref in the last read. */
+  element(ref: string): Element | undefined {
+    return this.refs.current(ref)?.item.element;
+  }
+
+  /** Gives the node of a ref in the last read. */
+  node(ref: string): ObservedNode | undefined {
+    return this.refs.current(ref)?.node;
+  }
+
+  /** Gives the ref of an element in the last read. */
+  refOf(element: Element): string | undefined {
+    return this.outline.placeOf(element)?.node.ref;
+  }
+
+  /** Gives the node of an element in the last read, or else of its nearest ancestor that has one. */
+  nearest(element: Element): ObservedNode | undefined {
+    for (let at: Element | null = element; at; at = composedParent(at)) {
+      const place = this.outline.placeOf(at);
+      if (place) return place.node;
+    }
+    return undefined;
+  }
+
+  /** Reads again, and gives the element of a ref, or its one equivalent in the same context. */
+  resolve(ref: string): Target | undefined {
+    this.refresh();
+    const place = this.refs.resolve(ref);
+    return place && targetOf(place);
+  }
+
+  /** Gives the visible frames of the last read. */
+  frames(): Target[] {
+    return this.withRole('frame').map(targetOf);
+  }
+
+  /** Reports changes to the markup, also inside the shadow roots read so far. It gives the way to stop. */
+  onMutation(callback: (records: MutationRecord[]) => void): () => void {
+    this.subscribers.add(callback);
+    return () => this.subscribers.delete(callback);
+  }
+
+  /** Makes the next read a fresh one. */
+  invalidate(): void {
+    this.memory.spoilAll();
+  }
+
+  dispose(): void {
+    this.observer.disconnect();
+    this.subscribers.clear();
+  }
+
+  private withRole(role: 'frame' | 'canvas' | 'textbox'): readonly Place[] {
+    return this.byRole.get(role) ?? [];
+  }
+
+  private note(records: MutationRecord[]): void {
+    if (records.length === 0) return;
+    notePasswords(records);
+    const hosts = new Set([...this.shadowRoots].map((root) => root.host));
+    for (const record of records) this.memory.note(record, (element) => hosts.has(element));
+    for (const subscriber of this.subscribers) subscriber(records);
+  }
+
+  private refresh(): Sight {
+    const { memory, outline, sheets, shadowRoots } = this;
+    const sight = new Sight(this.access);
+    this.note(this.observer.takeRecords());
+    for (const root of shadowRoots) if (!root.isConnected) shadowRoots.delete(root);
+    const roots = [document, ...shadowRoots];
+    if (sheets.changed(roots)) memory.spoilAll();
+    if (document.documentElement && !memory.sweep(sight, roots)) return sight;
+
+    const walk = new Walk({
+      sight,
+      memory,
+      revealsOnHover: (element) => sheets.revealsOnHover(element),
+      onShadowRoot: (root) => {
+        if (!shadowRoots.has(root)) this.observer.observe(root, OBSERVED);
+        shadowRoots.add(root);
+      },
+    });
+    outline.draw(document.documentElement ? walk.items() : []);
+    if (shadowRoots.size >= roots.length) sheets.changed([document, ...shadowRoots]);
+    this.refs.update();
+    this.versions.add(outline.places.map((place) => place.node));
+    const notable = outline.places.filter(
+      ({ node: { role } }) => role === 'frame' || role === 'canvas' || role === 'textbox',
+    );
+    this.byRole = Map.groupBy(notable, (place) => place.node.role);
+    return sight;
+  }
+}
+
+function targetOf(place: Place): Target {
+  return { element: place.item.element, ref: place.node.ref };
+}
+
+export function createCollector(options: CollectorOptions): Collector {
+  return new Collector(options);
+}

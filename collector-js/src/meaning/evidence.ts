@@ -1,0 +1,64 @@
+import type { Op } from '../../../schemas/types.gen.ts';
+import { words } from '../dom.ts';
+import type { View } from '../sight/view.ts';
+
+const OP_BY_EVENT = new Map<string, Op>([
+  ['click', 'click'],
+  ['mousedown', 'click'],
+  ['mouseup', 'click'],
+  ['pointerdown', 'click'],
+  ['pointerup', 'click'],
+  ['dblclick', 'double_click'],
+  ['contextmenu', 'right_click'],
+  ['mouseenter', 'hover'],
+  ['mouseover', 'hover'],
+  ['pointerenter', 'hover'],
+  ['pointerover', 'hover'],
+  ['dragstart', 'drag'],
+]);
+const DRAG_CURSORS = /^(grab|grabbing|move|all-scroll|.*-resize)$/;
+const DROP_EVENTS = words('drop dragover');
+// A framework listens for every kind of event at its root, which says nothing about that element.
+const MOST_OWN_EVENTS = 24;
+
+/** What suggests that an element reacts to a pointer. */
+export interface Signs {
+  /** The strongest reason to take an element with no role for a control. */
+  evidence?: 'listener' | 'pointer' | 'tabindex';
+  ops: Op[];
+  /** Things can be dropped on it. */
+  drop: boolean;
+  /** It has a pointer cursor of its own. */
+  pointer: boolean;
+}
+
+/** Gathers the signs that an element reacts, given the events that scripts listen for on it. */
+export function signsOf(view: View, listeners: readonly string[]): Signs | undefined {
+  const { element, parent, cursor } = view;
+  if (!parent || view.tag === 'body') return undefined;
+  const ownCursor = cursor !== parent.cursor;
+  let events = listeners.length > MOST_OWN_EVENTS ? [] : listeners;
+  let focusable = false;
+  let draggable = ownCursor && DRAG_CURSORS.test(cursor);
+  let scripted = false;
+  if (element.hasAttributes()) {
+    for (const name of element.getAttributeNames()) {
+      if (name.startsWith('on')) events = [...events, name.slice(2)];
+      else if (name === 'tabindex') focusable = Number(element.getAttribute(name)) >= 0;
+      else if (name === 'draggable') draggable ||= element.getAttribute(name) === 'true';
+      else if (name === 'aria-roledescription')
+        draggable ||= /sortable|draggable/i.test(element.getAttribute(name) ?? '');
+      else if (name === 'aria-haspopup' || name === 'aria-expanded' || name === 'aria-sort') scripted = true;
+    }
+  }
+  const pointer = ownCursor && cursor === 'pointer';
+  if (events.length === 0 && !pointer && !focusable && !draggable && !scripted) return undefined;
+
+  const ops = new Set(events.flatMap((event) => OP_BY_EVENT.get(event) ?? []));
+  if (draggable) ops.add('drag');
+  const listens = [...ops].some((op) => op !== 'hover');
+  if (pointer || scripted || (focusable && !listens)) ops.add('click');
+  const evidence = listens ? 'listener' : pointer ? 'pointer' : focusable || scripted ? 'tabindex' : undefined;
+  const drop = events.some((event) => DROP_EVENTS.has(event));
+  return ops.size > 0 || drop ? { evidence, ops: [...ops].sort(), drop, pointer } : undefined;
+}

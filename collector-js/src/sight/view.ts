@@ -1,0 +1,172 @@
+import type { ScrollRoom } from '../../../schemas/types.gen.ts';
+import { type Access, canHostShadow, words } from '../dom.ts';
+import { type Area, cutsAll, intersect, NOWHERE, overlaps, pageArea, viewport } from './area.ts';
+import type { Colour } from './colour.ts';
+import { inkShows } from './ink.ts';
+
+const STRICTLY = { opacityProperty: true, visibilityProperty: true };
+const FAINTEST = 0.05;
+const SMALLEST_TEXT_PX = 3;
+// The overflow property does nothing on these.
+const NEVER_CLIPS = words('inline contents table-row table-row-group table-header-group table-footer-group');
+let textRange: Range | undefined;
+
+/** Asks the browser whether display, visibility and opacity let an element show. It is quick, and blind to geometry. */
+export function isDrawn(element: Element): boolean {
+  return element.checkVisibility(STRICTLY);
+}
+
+/** How one element is drawn at this moment. It holds until the page next runs or scrolls. */
+export class View {
+  readonly element: Element;
+  readonly parent: View | undefined;
+  readonly tag: string;
+  readonly style: CSSStyleDeclaration;
+  readonly display: string;
+  readonly root: ShadowRoot | undefined;
+  /** The answer of isDrawn. */
+  readonly drawn: boolean;
+  /** Nothing inside is laid out. */
+  readonly gone: boolean;
+  /** Visibility and opacity let it show. */
+  readonly painted: boolean = false;
+  readonly opacity: number = 1;
+  /** It is out of the flow, or cut to a shape, so a style alone can move it out of sight. */
+  readonly placed: boolean = false;
+  readonly overflow: 'visible' | 'clips' | 'scrolls' = 'visible';
+  /** Where the element can be seen, if need be by scrolling. */
+  readonly outer: Area = NOWHERE;
+  /** The same for its content. */
+  readonly inner: Area = NOWHERE;
+  /** The background behind its text, once known. */
+  ground: Colour | null | undefined;
+  private readonly innerOfAbsolute: Area = NOWHERE;
+  private readonly cutAway: boolean = false;
+  private knownBox: DOMRect | undefined;
+  private knownCursor: string | undefined;
+
+  constructor(element: Element, parent: View | undefined, access: Access) {
+    this.element = element;
+    this.parent = parent;
+    this.tag = element.localName;
+    const style = getComputedStyle(element);
+    this.style = style;
+    this.drawn = isDrawn(element);
+    this.display = style.display;
+    const boxless = this.display === 'contents';
+    this.gone = !this.drawn && (parent?.gone === true || (!boxless && !element.checkVisibility()));
+    if (this.gone) return;
+    this.root = canHostShadow(this.tag) ? (access.shadowRootOf(element) ?? undefined) : undefined;
+    const position = boxless ? 'static' : style.position;
+    const outOfFlow = position === 'absolute' || position === 'fixed';
+    const above = outOfFlow && element.matches(':modal, :popover-open') ? undefined : parent;
+    this.opacity = (above?.opacity ?? 1) * (boxless ? 1 : Number(style.opacity));
+    this.painted = this.opacity > FAINTEST && (this.drawn || style.visibility === 'visible');
+
+    const shape = outOfFlow && style.clip !== 'auto' ? style.clip : style.clipPath;
+    this.placed = outOfFlow || shape !== 'none';
+    this.cutAway = above?.cutAway === true || (shape !== 'none' && cutsAll(shape, this.box));
+    this.outer = this.cutAway ? NOWHERE : this.areaIn(above, position);
+    this.inner = this.outer;
+    if (!NEVER_CLIPS.has(this.display) && style.overflow !== 'visible' && !this.overflowsAsPage()) {
+      // Scripted scroll bars hide the overflow and move it on the wheel.
+      const scrolls = /auto|scroll/.test(style.overflow) || access.listenersOf(element).includes('wheel');
+      this.overflow = scrolls ? 'scrolls' : 'clips';
+      this.inner = this.areaInside();
+    }
+    const outside = above?.innerOfAbsolute ?? this.inner;
+    const contains = position !== 'static' || outside === this.inner || style.transform !== 'none';
+    this.innerOfAbsolute = contains ? this.inner : outside;
+  }
+
+  get box(): DOMRect {
+    this.knownBox ??= this.element.getBoundingClientRect();
+    return this.knownBox;
+  }
+
+  get cursor(): string {
+    this.knownCursor ??= this.style.cursor;
+    return this.knownCursor;
+  }
+
+  get inline(): boolean {
+    return this.display === 'inline' || this.display === 'contents' || this.display.startsWith('ruby');
+  }
+
+  /** Says whether a person can see the element's own box. */
+  get seen(): boolean {
+    return this.painted && this.inReach;
+  }
+
+  /** Says whether the box lies where it could be seen. A straight line in a drawing has no width. */
+  get inReach(): boolean {
+    const { box } = this;
+    if (overlaps(box, this.outer)) return true;
+    if (!(this.element instanceof SVGGeometryElement) || box.width + box.height === 0) return false;
+    return overlaps({ left: box.left - 1, top: box.top - 1, right: box.right + 1, bottom: box.bottom + 1 }, this.outer);
+  }
+
+  /** Says whether a person can read a text node that is drawn in this element. */
+  shows(text: Text): boolean {
+    if (!this.painted || this.inner === NOWHERE) return false;
+    textRange ??= new Range();
+    textRange.selectNodeContents(text);
+    const box = textRange.getBoundingClientRect();
+    if (box.height <= SMALLEST_TEXT_PX || !overlaps(box, this.inner)) return false;
+    return !(this.tag === 'details' && !this.element.hasAttribute('open')) && inkShows(this, box);
+  }
+
+  /** Gives the directions in which a scroll area has more to show. */
+  get room(): ScrollRoom | undefined {
+    if (this.overflow !== 'scrolls') return undefined;
+    const { overflowX, overflowY } = this.style;
+    return roomIn(
+      this.element,
+      overflowX !== 'hidden' || overflowY === 'hidden',
+      overflowY !== 'hidden' || overflowX === 'hidden',
+    );
+  }
+
+  private areaIn(parent: View | undefined, position: string): Area {
+    if (position === 'fixed') {
+      // A transformed ancestor holds a fixed element as it does an absolute one.
+      const held = parent && this.element instanceof HTMLElement && this.element.offsetParent;
+      return held && held !== document.body ? parent.innerOfAbsolute : viewport();
+    }
+    if (!parent) return pageArea();
+    return position === 'absolute' ? parent.innerOfAbsolute : parent.inner;
+  }
+
+  private overflowsAsPage(): boolean {
+    return !this.parent || (this.tag === 'body' && this.parent.style.overflow === 'visible');
+  }
+
+  private areaInside(): Area {
+    const { box, element, outer, style } = this;
+    const wide = style.overflowX === 'visible' ? outer : box;
+    const tall = style.overflowY === 'visible' ? outer : box;
+    const shown = intersect(outer, { left: wide.left, right: wide.right, top: tall.top, bottom: tall.bottom });
+    if (this.overflow === 'clips' || shown === NOWHERE) return shown;
+    // Reversed and right-to-left areas scroll towards negative offsets, so allow the spare room on both sides.
+    const spareX =
+      style.overflowX === 'hidden' && style.overflowY !== 'hidden' ? 0 : element.scrollWidth - element.clientWidth;
+    const spareY = element.scrollHeight - element.clientHeight;
+    return { left: box.left - spareX, right: box.right + spareX, top: box.top - spareY, bottom: box.bottom + spareY };
+  }
+}
+
+/** Gives the directions in which an element can still be scrolled. */
+export function roomIn(element: Element, sideways = true, upright = true): ScrollRoom | undefined {
+  const spareX = sideways ? element.scrollWidth - element.clientWidth : 0;
+  const spareY = upright ? element.scrollHeight - element.clientHeight : 0;
+  if (spareX <= 1 && spareY <= 1) return undefined;
+  const { direction, flexDirection } = getComputedStyle(element);
+  const x = element.scrollLeft + (direction === 'rtl' ? spareX : 0);
+  const y = element.scrollTop + (flexDirection === 'column-reverse' ? spareY : 0);
+  const room: ScrollRoom = {};
+  if (spareY > 1 && y >= 1) room.up = true;
+  if (spareY - y > 1) room.down = true;
+  if (spareX > 1 && x >= 1) room.left = true;
+  if (spareX - x > 1) room.right = true;
+  return room;
+}
