@@ -25,6 +25,8 @@ type Command struct {
 	// Act revalidates, acts, waits for the effect and observes.
 	Act     *Action  `json:"act,omitempty"`
 	Release *Release `json:"release,omitempty"`
+	// Records fails as bad_scope where its selector is malformed or matches nothing visible.
+	Records *ReadRecords `json:"records,omitempty"`
 	// Halt makes the task's command in flight send no further input and reply at once.
 	Halt *Empty `json:"halt,omitempty"`
 	// Reload restarts an extension that is older than its files.
@@ -81,6 +83,7 @@ type Reply struct {
 	Failure     *Failure     `json:"failure,omitempty"`
 	Effect      *Effect      `json:"effect,omitempty"`
 	Observation *Observation `json:"observation,omitempty"`
+	Records     *PageRecords `json:"records,omitempty"`
 	// Typed, in the reply to Open, holds the sensitive texts typed into this tab so far by any task.
 	Typed []string `json:"typed,omitempty"`
 	// Tabs answers Ping.

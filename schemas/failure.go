@@ -21,6 +21,8 @@ const (
 	FailWrongOrigin FailureCode = "wrong_origin"
 	// FailOutOfScope: the tab shows a page outside the task's scope.
 	FailOutOfScope FailureCode = "out_of_scope"
+	// FailBadScope: the selector that limits a reading is malformed, or matches nothing visible.
+	FailBadScope FailureCode = "bad_scope"
 	// FailUnreachable: the address did not load.
 	FailUnreachable FailureCode = "unreachable"
 	// FailTabGone: the tab was closed or crashed, or none matches.
@@ -42,7 +44,7 @@ const (
 // JSONSchema lists the codes.
 func (FailureCode) JSONSchema() *jsonschema.Schema {
 	return enum(FailStale, FailCovered, FailDisabled, FailValueRejected, FailUnsupported, FailWrongOrigin,
-		FailOutOfScope, FailUnreachable, FailTabGone, FailTabBusy, FailUnresponsive, FailStopped,
+		FailOutOfScope, FailBadScope, FailUnreachable, FailTabGone, FailTabBusy, FailUnresponsive, FailStopped,
 		FailDisconnected, FailNoBrowser, FailInternal)
 }
 

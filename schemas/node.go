@@ -48,7 +48,7 @@ type Node struct {
 	Options []string `json:"options,omitempty"`
 	// Ops are the operations that the page gives evidence for. Any node can be clicked on request.
 	Ops []Op `json:"ops,omitempty"`
-	// Evidence is listener, delegated, pointer or tabindex for a control that has no role to vouch for it.
+	// Evidence is listener, delegated, pointer, tabindex or hover for a control that has no role to vouch for it.
 	Evidence string `json:"evidence,omitempty"`
 	// Look holds colour, shape or position, where nothing else tells twins apart.
 	Look string `json:"look,omitempty"`
