@@ -4,12 +4,22 @@ EXTENSION_SOURCES := $(shell find collector-js/src extension/src extension/stati
 # Without the checkout's path in them, builds share one cache and name no folder of the builder's.
 export GOFLAGS += -trimpath
 
-.PHONY: build extension test lint browser
+PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+
+.PHONY: package test-install build extension test lint browser
 
 build: extension
 	CGO_ENABLED=0 go build -o bin/jev ./host/cmd/jev
 
 extension: extension/dist/build-id
+
+package: extension
+	rm -rf dist
+	for platform in $(PLATFORMS); do \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} CGO_ENABLED=0 \
+			go build -ldflags='-s -w' -o dist/binaries/$$platform/jev ./host/cmd/jev || exit; \
+	done
+	scripts/package dist/binaries dist
 
 test: lint build
 	scripts/need-browser --display
@@ -19,6 +29,7 @@ lint: extension
 	$(GOLANGCI_LINT) run
 	$(NPM_BIN)/biome ci --error-on-warnings
 	$(NPM_BIN)/tsc
+	$(NPM_BIN)/tsc --project installer/npm
 
 browser:
 	@scripts/need-browser

@@ -10,6 +10,9 @@ import (
 	"jevbrowser/host/config"
 )
 
+// pluginScript marks the plugin's server, which Codex lists among the user's own.
+const pluginScript = "exec ~/.local/bin/jev mcp"
+
 type codex struct{}
 
 func (codex) Program() string { return "codex" }
@@ -30,7 +33,7 @@ func (codex) Lookup(ctx context.Context) (*Registration, error) {
 		return nil, fmt.Errorf("cannot read the output of `codex mcp list --json`, so update Codex: %w", err)
 	}
 	for _, server := range servers {
-		if server.Name == ServerName {
+		if server.Name == ServerName && !slices.Contains(server.Transport.Args, pluginScript) {
 			return &Registration{Entry: server.Transport, Disabled: !server.Enabled}, nil
 		}
 	}

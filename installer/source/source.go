@@ -16,10 +16,7 @@ type Source string
 
 const npmPrefix = "npm:"
 
-// gitHosts are the short forms in which npm records git addresses.
-var gitHosts = map[string]string{"github": "github.com", "gitlab": "gitlab.com", "bitbucket": "bitbucket.org"}
-
-// Parse reads a source as a person or npm writes it. A local path is made absolute.
+// Parse reads a source as a person writes it. A local path is made absolute.
 func Parse(text string) (Source, error) {
 	if spec, named := strings.CutPrefix(text, npmPrefix); named || strings.HasSuffix(text, ".tgz") {
 		if strings.HasSuffix(spec, ".tgz") && !strings.Contains(spec, "://") {
@@ -38,10 +35,7 @@ func Parse(text string) (Source, error) {
 		return "", err
 	}
 	// As for git, a colon before the first slash makes an address remote.
-	switch scheme, rest, hasColon := strings.Cut(address, ":"); {
-	case gitHosts[scheme] != "":
-		address = "https://" + gitHosts[scheme] + "/" + rest
-	case !hasColon || strings.Contains(scheme, "/"):
+	if scheme, _, hasColon := strings.Cut(address, ":"); !hasColon || strings.Contains(scheme, "/") {
 		address, err = existing(address)
 	}
 	return Source(address + ref), err
