@@ -25,6 +25,10 @@ test: lint build
 	scripts/need-browser --display
 	go test -race ./...
 
+# These build the committed source from scratch, several times.
+test-install: build browser
+	go test -tags slow -count=1 -timeout 30m -run Slow ./installer
+
 lint: extension
 	$(GOLANGCI_LINT) run
 	$(NPM_BIN)/biome ci --error-on-warnings
@@ -36,6 +40,9 @@ browser:
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund --ignore-scripts
+
+installer/testdata/clients/node_modules/.package-lock.json: installer/testdata/clients/package-lock.json
+	cd $(<D) && npm ci --no-audit --no-fund --ignore-scripts && node node_modules/@anthropic-ai/claude-code/install.cjs
 
 schemas/types.gen.ts: $(wildcard schemas/*.go schemas/generate/*.go) node_modules/.package-lock.json
 	go run ./schemas/generate | $(NPM_BIN)/json2ts >$@
