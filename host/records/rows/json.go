@@ -1,0 +1,193 @@
+package rows
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// isLines tells JSONL from a JSON document by how the text starts, since both come under either extension.
+func isLines(start, extension string) bool {
+	first, rest, _ := strings.Cut(start, "\n")
+	first = strings.TrimSpace(first)
+	if first[0] == '[' || strings.ContainsAny(first[len(first)-1:], "{[") {
+		return false
+	}
+	if extension == ".jsonl" || extension == ".ndjson" {
+		return true
+	}
+	second, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
+	isObject := func(line string) bool { return strings.HasPrefix(line, "{") && gjson.Valid(line) }
+	return first[0] == '{' && second != "" && (isObject(first) || isObject(second))
+}
+
+func (s *source) lines() error {
+	reader := bufio.NewReader(s)
+	for offset, more := int64(0), true; more; {
+		text, err := reader.ReadString('\n')
+		if more = err == nil; !more && !errors.Is(err, io.EOF) {
+			return s.fail(err)
+		}
+		offset += int64(len(text))
+		_, line, err := s.advance(offset)
+		// Joining files leaves each one's byte-order mark at the start of a line.
+		if text = strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")); err == nil && text != "" {
+			err = s.value(line, text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// value emits the row that one JSON value stands for.
+func (s *source) value(line int, text string) error {
+	switch value := gjson.Parse(text); {
+	case !gjson.Valid(text):
+		return s.emit(line, nil, "it is not valid JSON")
+	case value.IsObject():
+		return s.emit(line, fieldsOf(value), "")
+	case value.Type == gjson.String:
+		return s.emit(line, []Field{{s.key, value}}, "")
+	}
+	return s.emit(line, nil, "it is neither an object nor a text")
+}
+
+// document reads lists of records, objects that wrap one, and objects that are one.
+func (s *source) document() error {
+	decoder := json.NewDecoder(s)
+	for {
+		switch token, err := decoder.Token(); {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return s.fail(err)
+		case token == json.Delim('['):
+			if err := s.list(decoder); err != nil {
+				return err
+			}
+		case token == json.Delim('{'):
+			if err := s.object(decoder); err != nil {
+				return err
+			}
+		default:
+			return s.fail(errors.New("expected a list or an object"))
+		}
+	}
+}
+
+func (s *source) list(decoder *json.Decoder) error {
+	for decoder.More() {
+		value, line, err := s.decode(decoder)
+		if err == nil {
+			err = s.value(line, value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return s.close(decoder)
+}
+
+func (s *source) object(decoder *json.Decoder) error {
+	_, _, _ = s.advance(decoder.InputOffset())
+	row, streamed := Row{Line: s.line}, false
+	for decoder.More() {
+		token, err := decoder.Token()
+		if err != nil {
+			return s.fail(err)
+		}
+		name, _ := token.(string)
+		if SameName(name, "records") {
+			if token, err := decoder.Token(); err != nil || token != json.Delim('[') {
+				return s.fail(errors.New(`"records" must be a list`))
+			}
+			streamed, err = true, s.list(decoder)
+		} else {
+			var value string
+			value, _, err = s.decode(decoder)
+			row.Fields = append(row.Fields, Field{name, gjson.Parse(value)})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := s.close(decoder); err != nil || streamed {
+		return err
+	}
+	lists := slices.DeleteFunc(slices.Clone(row.Fields), func(f Field) bool { return !f.Value.IsArray() || !f.Value.Get("0").IsObject() })
+	if row.Get(s.key).Exists() || len(lists) != 1 {
+		return s.emit(row.Line, row.Fields, "")
+	}
+	for _, value := range lists[0].Value.Array() {
+		if err := s.value(row.Line, value.Raw); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// decode reads one value, and gives the line where it starts.
+func (s *source) decode(decoder *json.Decoder) (string, int, error) {
+	var value json.RawMessage
+	if err := decoder.Decode(&value); err != nil {
+		return "", 0, s.fail(err)
+	}
+	_, _, err := s.advance(decoder.InputOffset())
+	return string(value), s.line - bytes.Count(value, []byte("\n")), err
+}
+
+func (s *source) close(decoder *json.Decoder) error {
+	if _, err := decoder.Token(); errors.Is(err, io.EOF) {
+		return s.fail(errors.New("the file ends in the middle of the JSON"))
+	} else if err != nil {
+		return s.fail(err)
+	}
+	return nil
+}
+
+// ReadJSON gives the content of a JSON file, such as a spec, or names the line at fault.
+func ReadJSON(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(decoded(file), maxRowBytes))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(content, new(json.RawMessage))); bad {
+		return nil, fmt.Errorf("%s line %d is not valid JSON: %w", path, 1+bytes.Count(content[:syntax.Offset], []byte("\n")), syntax)
+	}
+	return content, nil
+}
+
+// Decode reads a JSON object into a struct, and words a mismatch for someone who wrote the file. A field that the
+// struct lacks is no error: the first one is named.
+func Decode(content []byte, into any) (unknown string, err error) {
+	err = json.Unmarshal(content, into)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if mismatch.Field == "" {
+			return "", errors.New("it must be a JSON object")
+		}
+		return "", fmt.Errorf("%s cannot be this %s", mismatch.Field, mismatch.Value)
+	} else if err != nil {
+		return "", err
+	}
+	strict := json.NewDecoder(bytes.NewReader(content))
+	strict.DisallowUnknownFields()
+	if excess := strict.Decode(into); excess != nil {
+		unknown = strings.TrimPrefix(excess.Error(), "json: ")
+	}
+	return unknown, nil
+}
