@@ -111,7 +111,7 @@ func (r Runtime) connect(changes *journal, browsers []Browser, agents []clients.
 		return err
 	}
 	if err := changes.replace(r.Launcher(), func() error {
-		return renameio.WriteFile(r.Launcher(), script, 0o700, renameio.WithStaticPermissions(0o700))
+		return errors.Join(renameio.WriteFile(r.Launcher(), script, 0o700), os.Chmod(r.Launcher(), 0o700))
 	}); err != nil {
 		return err
 	}

@@ -80,5 +80,9 @@ func writeFile(text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, []byte(text), 0o600, renameio.WithStaticPermissions(0o600))
+	// The new file inherits the old one's mode.
+	if err := os.Chmod(path, 0o600); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return renameio.WriteFile(path, []byte(text), 0o600)
 }
