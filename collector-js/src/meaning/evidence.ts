@@ -17,6 +17,7 @@ const OP_BY_EVENT = new Map<string, Op>([
   ['dragstart', 'drag'],
 ]);
 const DRAG_CURSORS = /^(grab|grabbing|move|all-scroll|.*-resize)$/;
+const PRESS_EVENTS = words('mousedown pointerdown');
 const DROP_EVENTS = words('drop dragover');
 // A framework listens for every kind of event at its root, which says nothing about that element.
 const MOST_OWN_EVENTS = 24;
@@ -55,10 +56,15 @@ export function signsOf(view: View, listeners: readonly string[]): Signs | undef
   if (events.length === 0 && !pointer && !focusable && !draggable && !scripted) return undefined;
 
   const ops = new Set(events.flatMap((event) => OP_BY_EVENT.get(event) ?? []));
-  if (draggable) ops.add('drag');
+  if (draggable || (events.some((event) => PRESS_EVENTS.has(event)) && movesWhenPressed(view, events))) ops.add('drag');
   const listens = [...ops].some((op) => op !== 'hover');
   if (pointer || scripted || (focusable && !listens)) ops.add('click');
   const evidence = listens ? 'listener' : pointer ? 'pointer' : focusable || scripted ? 'tabindex' : undefined;
   const drop = events.some((event) => DROP_EVENTS.has(event));
   return ops.size > 0 || drop ? { evidence, ops: [...ops].sort(), drop, pointer } : undefined;
+}
+
+function movesWhenPressed({ element, style }: View, events: readonly string[]): boolean {
+  if (style.touchAction === 'none' || events.includes('touchmove') || events.includes('dragover')) return true;
+  return /drag|sortable|slider|resiz/i.test(element.getAttribute('class') ?? '');
 }

@@ -7,7 +7,7 @@ const ICON_CLASS =
   /^(?:fa|bi|mdi|ti|ri|pi|ph|bx|la|ion|lucide|feather|\w*icons?|[\w-]*-icon)[-_]+(.+)$|^(.+?)[-_]*icon$/i;
 // Words of markup that say how a thing is drawn, and not what it is.
 const FILLER = words(`icon icons ico svg img image png btn button link ui js mui root fa fas far solid regular light
-  outline outlined filled fill line round rounded sharp thin bold fw xs sm md lg xl small medium large wrapper wrap
+  outline outlined filled fill line round rounded sharp thin only corner all state widget div fw xs sm md lg xl small medium large wrapper wrap
   container inner item active primary secondary default flex inline block relative absolute cursor pointer clickable
   black white px dp`);
 const IMAGE_PROPERTIES = ['content', 'backgroundImage', 'maskImage'] as const;
@@ -42,7 +42,8 @@ function meaningful(identifier: string | null | undefined): string {
   const kept = spell(identifier ?? '')
     .split(' ')
     .filter((word) => word.length > 1 && !FILLER.has(word) && !/\d/.test(word));
-  return [...new Set(kept)].join(' ');
+  // Two letters before the name are a library's prefix.
+  return [...new Set(kept)].join(' ').replace(/^(?!up|no)[a-z]{2} /, '');
 }
 
 function fromAttributes(part: Element): string {

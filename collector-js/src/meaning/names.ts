@@ -1,11 +1,12 @@
 // Names follow the order of "Accessible Name and Description Computation" with two changes. A field's value never
 // enters another element's name. Hidden text counts only where there is no visible text, and is kept short.
 import { composedChildren, isElement, isText, openShadowRoot, referenced, type ShadowRootOf } from '../dom.ts';
+import { inkShows } from '../sight/ink.ts';
 import { OPAQUE, Sight } from '../sight/sight.ts';
 import { clip, tidy } from '../strings.ts';
 import { generatedText, iconName } from './icon.ts';
 import { nearbyText } from './nearby.ts';
-import { CHECKABLE_ROLES, FIELD_ROLES, isEditor, isNativeField, roleOf } from './roles.ts';
+import { CHECKABLE_ROLES, CONTROL_ROLES, FIELD_ROLES, isEditor, isNativeField, roleOf } from './roles.ts';
 
 export const MAX_NAME = 300;
 const MAX_UNSEEN_NAME = 80;
@@ -50,9 +51,13 @@ export function unseenName(element: Element, sight: Sight): string {
     if (at instanceof SVGTitleElement) return at.textContent ?? '';
     if (OPAQUE.has(at.localName) || isEditor(at)) return '';
     const view = sight.viewOf(at);
-    if (view.gone && !sight.viewOf(element).gone) return '';
+    const { gone } = sight.viewOf(element);
+    if (!gone && (view.gone || (at !== element && CONTROL_ROLES.has(roleOf(at))))) return '';
+    // Text for screen readers is moved or cut out of sight. Text in invisible ink is meant for nobody.
+    const spoken =
+      gone || (view.painted && (view.style.fontSize !== '0px' || roleOf(element) !== '') && inkShows(view, view.box));
     const parts = composedChildren(at, view.root).map((child) =>
-      isText(child) ? child.data : isElement(child) ? read(child) : '',
+      isText(child) ? (spoken ? child.data : '') : isElement(child) ? read(child) : '',
     );
     return parts.join('').trim() ? parts.join('') : (at.getAttribute('title') ?? '');
   };

@@ -40,7 +40,9 @@ export function nearbyText(field: Element, sight: Sight, after: boolean): Nearby
         (found.from.matches('label, td, th, dt') || found.from.querySelector('label') !== null);
       // Text after a field is a unit or a hint, unless it is a label that floats over the field.
       if (way === 'nextSibling' && !after && (shared || !marked || level > 1 || branch.localName === 'td')) continue;
-      return { text: found.text.replace(/\s*[:：]$/, ''), sure: marked || /[:：]$/.test(found.text), sources: [scope] };
+      const sure = marked || /[:：]$/.test(found.text);
+      const sentence = !sure && !after && /\s.*\s.*[.!]$|[.!] \S+ /.test(found.text);
+      return { text: sentence ? '' : found.text.replace(/\s*[:：]$/, ''), sure, sources: [scope] };
     }
     branch = scope;
     if (shared || scope.matches(OUTERMOST)) break;
@@ -57,7 +59,7 @@ function columnHeader(cell: Element): Element | undefined {
   return top.cells[cell.cellIndex];
 }
 
-/** Gives the nearest text on one side, or says that another field comes first. */
+/** Gives the nearest text on one side, or says that another control comes first. */
 function beside(start: Element, way: Way, sight: Sight): { text: string; from: Node } | 'field' | undefined {
   let text = '';
   let from: Node | undefined;
@@ -72,7 +74,10 @@ function beside(start: Element, way: Way, sight: Sight): { text: string; from: N
       if (view.gone) continue;
       if (node.matches(FIELDS) || node.querySelector(FIELDS)) return from ? finished(text, from) : 'field';
       const dangling = node instanceof HTMLLabelElement && !node.control;
-      if (!dangling && node.matches(NOT_A_LABEL)) break;
+      if (!dangling && node.matches(NOT_A_LABEL)) {
+        if (!from && way === 'previousSibling' && hasWords(sight.textOf(node))) return 'field';
+        break;
+      }
       block = !view.inline || view.tag === 'br';
       if (block && from) break;
       if ((node.textContent?.length ?? 0) > MAX_LENGTH * 10) break;

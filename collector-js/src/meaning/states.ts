@@ -21,7 +21,12 @@ export function liveState(field: NativeField): string {
   if (field instanceof HTMLSelectElement)
     return `${invalid} ${[...field.selectedOptions].map((option) => option.index)}`;
   const input = field as HTMLInputElement;
-  return `${invalid} ${input.checked} ${input.indeterminate} ${input.value}`;
+  return `${invalid} ${takesKeys(field)} ${input.checked} ${input.indeterminate} ${input.value}`;
+}
+
+/** Says whether a field has its document's focus, even while the tab is in the background. */
+export function takesKeys(field: Element): boolean {
+  return (field.getRootNode() as Document | ShadowRoot).activeElement === field;
 }
 
 /** Adds the ARIA states, which any role may have. */

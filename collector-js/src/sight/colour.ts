@@ -66,8 +66,9 @@ export function colourName([red, green, blue]: Colour): string {
     most === red ? (green - blue) / spread : most === green ? 2 + (blue - red) / spread : 4 + (red - green) / spread;
   const hue = (sector * 60 + 360) % 360;
   const name = HUES.find(([end]) => hue < end)?.[1] ?? 'red';
-  if (name === 'red' && light > 0.75) return 'pink';
+  if (name === 'red' && light > 0.75 && hue > 180 && hue < 356) return 'pink';
   if (name === 'orange' && light < 0.36) return 'brown';
   if (name === 'yellow' && light < 0.3) return 'olive';
-  return name === 'magenta' && light < 0.36 ? 'purple' : name;
+  if (name === 'magenta' && light < 0.36) return 'purple';
+  return light > 0.75 && name !== 'pink' ? `light ${name}` : light < 0.22 ? `dark ${name}` : name;
 }

@@ -40,6 +40,8 @@ export class View {
   readonly inner: Area = NOWHERE;
   /** The background behind its text, once known. */
   ground: Colour | null | undefined;
+  /** Its box was asked for and found out of reach, as that of a picture that has not loaded. */
+  missed = false;
   private readonly innerOfAbsolute: Area = NOWHERE;
   private readonly cutAway: boolean = false;
   private knownBox: DOMRect | undefined;
@@ -101,9 +103,10 @@ export class View {
   /** Says whether the box lies where it could be seen. A straight line in a drawing has no width. */
   get inReach(): boolean {
     const { box } = this;
-    if (overlaps(box, this.outer)) return true;
-    if (!(this.element instanceof SVGGeometryElement) || box.width + box.height === 0) return false;
-    return overlaps({ left: box.left - 1, top: box.top - 1, right: box.right + 1, bottom: box.bottom + 1 }, this.outer);
+    const line = this.element instanceof SVGGeometryElement && box.width + box.height > 2;
+    const extent = line ? { left: box.left - 1, top: box.top - 1, right: box.right + 1, bottom: box.bottom + 1 } : box;
+    this.missed = !overlaps(extent, this.outer);
+    return !this.missed;
   }
 
   /** Says whether a person can read a text node that is drawn in this element. */

@@ -7,6 +7,7 @@ import { addControlFacts, type Facts, usualOps } from '../meaning/states.ts';
 import type { Sight } from '../sight/sight.ts';
 import type { View } from '../sight/view.ts';
 import { clip, hasWords, tidy } from '../strings.ts';
+import { isLarge } from './drawing.ts';
 import { amended, type Item, isControl, itemOf, NO_ITEMS, someItem, wordsOf } from './item.ts';
 
 const MAX_WEAK_PARTS = 30;
@@ -34,7 +35,9 @@ export function controlItem(found: Found, evidence?: string): Item {
   // The rest of a tree item is its branch.
   const own = role === 'treeitem' ? found.content.filter((item) => item.facts.kind !== 'group') : found.content;
   const shown =
-    role === 'listbox' ? '' : buttonCaption(element) || wordsOf(own, MAX_NAME, isWeak) || linkWords(found, evidence);
+    role === 'listbox' || (view.tag === 'svg' && isLarge(view))
+      ? ''
+      : buttonCaption(element) || wordsOf(own, MAX_NAME, isWeak) || linkWords(found, evidence);
   const naming = nameControl(element, role, shown, sight);
   found.sources.push(...(naming.sources ?? []));
 
@@ -77,7 +80,8 @@ function keptContent({ role, content }: Found, shown: string): readonly Item[] {
   const plain = role === 'button' || role === 'link';
   const isPart = (item: Item): boolean => {
     if (!isControl(item)) return item.facts.role === 'frame' || item.children.some(isPart);
-    if (item.facts.name === shown) return !isWeak(item) && item.facts.role !== 'link' && item.facts.role !== 'button';
+    if (shown && item.facts.name === shown)
+      return !isWeak(item) && item.facts.role !== 'link' && item.facts.role !== 'button';
     return !plain || item.facts.evidence === undefined || item.facts.evidence === 'listener';
   };
   const texts = content.filter((item) => !isControl(item) && item.facts.role !== 'img');
@@ -94,6 +98,12 @@ function keptContent({ role, content }: Found, shown: string): readonly Item[] {
  */
 export function weakControl(found: Found, signs: Signs): Item | readonly Item[] | undefined {
   const { view, role, content } = found;
+  if (!signs.evidence) {
+    return content.length === 0 && signs.ops.includes('hover') && view.seen ? controlItem(found, 'hover') : undefined;
+  }
+  if (view.tag === 'svg' && content.length > 0 && isLarge(view)) {
+    return controlItem({ ...found, content: content.map((item) => delegated(item, signs)) }, signs.evidence);
+  }
   if (NEVER_WEAK.has(role) || (view.tag === 'label' && (view.element as HTMLLabelElement).control)) return undefined;
   const listed =
     COLLECTIONS.has(role) ||
@@ -106,7 +116,10 @@ export function weakControl(found: Found, signs: Signs): Item | readonly Item[] 
   let parts = 0;
   if (someItem(content, (item) => ++parts > MAX_WEAK_PARTS || NEVER_WEAK.has(item.facts.role))) return undefined;
   if (signs.evidence === 'tabindex' && (view.overflow === 'scrolls' || parts > 3)) return undefined;
-  const words = wordsOf(content, MAX_NAME);
+  const words = wordsOf(
+    content.filter((item) => !item.labels),
+    MAX_NAME,
+  );
   if (words.length > MAX_NAME && !signs.pointer) return undefined;
   const onlyClicks = signs.ops.every((op) => op === 'click' || op === 'hover');
   if (onlyClicks && someItem(content, isControl) && (!words || signs.evidence === 'tabindex')) return undefined;
@@ -130,12 +143,13 @@ function delegated(item: Item, signs: Signs): Item {
       {
         kind: 'control',
         role: role === 'text' ? 'generic' : role,
-        name: called,
+        name: called || undefined,
         evidence: 'delegated',
         ops: signs.ops,
       },
       children,
     );
+  if (item.element instanceof SVGGeometryElement && kind === 'text') return promote(name, NO_ITEMS);
   if (kind === 'text') return name.length <= MAX_DELEGATED_TEXT && role === 'text' ? promote(name, NO_ITEMS) : item;
   if (kind === 'control' || role === 'frame') return item;
   // The cells of a calendar are its entries; those of a table of records are not.

@@ -1,4 +1,5 @@
 import { words } from '../dom.ts';
+import { iconName } from '../meaning/icon.ts';
 import { MAX_NAME, statedName, titleOf, unseenName } from '../meaning/names.ts';
 import { ITEM_ROLES } from '../meaning/roles.ts';
 import { addStates, type Facts } from '../meaning/states.ts';
@@ -18,11 +19,14 @@ export function groupItem(found: Found): Item | undefined {
   const marked = element.hasAttributes();
   const caption = CAPTIONS[view.tag] && element.querySelector(`:scope > ${CAPTIONS[view.tag]}`);
   const name = (marked && (statedName(element, sight) || titleOf(element))) || (caption ? sight.textOf(caption) : '');
-  const standsAlone = role === 'frame' || role === 'canvas' || signs?.drop || (name && !ITEM_ROLES.has(role));
+  const standsAlone =
+    role === 'frame' || role === 'canvas' || signs?.drop || isDropZone(found) || (name && !ITEM_ROLES.has(role));
   if (content.length === 0 && !(standsAlone && view.seen)) return undefined;
 
   const facts: Facts = { kind: 'group', role: role || 'generic' };
   if (name) facts.name = clip(name, MAX_NAME);
+  const called = !name && content.length === 0 && role !== 'frame' ? iconName(element) : '';
+  if (called) Object.assign(facts, { name: called, nameFrom: 'icon' });
   if (marked) addStates(facts, element);
   if (role === 'dialog' || role === 'alertdialog') {
     if (element.matches(':modal, [aria-modal=true]')) facts.modal = true;
@@ -30,6 +34,13 @@ export function groupItem(found: Found): Item | undefined {
   if (element instanceof HTMLFormElement) facts.form = formOf(element);
   if (marked && holdsFewerThanStated(element, content)) facts.partial = true;
   return itemOf(element, facts, content);
+}
+
+/** Finds an empty place for things that are dragged with the pointer, such as a column of a board. */
+export function isDropZone({ view, role, signs, content }: Found): boolean {
+  if (content.length > 0) return false;
+  const markup = `${view.element.getAttribute('class')} ${view.element.getAttribute('id')}`;
+  return (role === 'list' && signs !== undefined) || /drop(?!-?(down|up|shadow))(?<!backdrop)|sortable/i.test(markup);
 }
 
 // A field named "action" or "method" hides the form's own property.
@@ -69,8 +80,9 @@ export function scrolling(item: Item, view: View): Item {
 export function couldBeCard(view: View, content: readonly Item[]): boolean {
   if (content.length < 2 || content.length > MAX_CARD_PARTS || NEVER_CARDS.has(view.tag)) return false;
   return (
-    content.some((item) => item.facts.kind === 'text' || (isControl(item) && item.children.length > 0)) ||
-    new Set(content.map((item) => item.facts.role)).size > 1
+    content.some(
+      (item) => (item.facts.kind === 'text' && !item.labels) || (isControl(item) && item.children.length > 0),
+    ) || new Set(content.filter((item) => !item.labels).map((item) => item.facts.role)).size > 1
   );
 }
 

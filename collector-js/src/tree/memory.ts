@@ -29,7 +29,7 @@ export class Entry {
   /** Its labels and notes, and the other elements that it was read from. */
   tied: Element[] | undefined;
   sources: Element[] | undefined;
-  /** Some of its text has been out of sight, so it may be again. */
+  /** It or some of its text has been out of sight, so it may be again. */
   flickers = false;
 
   constructor(element: Element) {

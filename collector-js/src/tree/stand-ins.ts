@@ -1,6 +1,7 @@
 // Pages often hide a native input and draw something else in its place. These rules tie the two together.
 import { words } from '../dom.ts';
 import { isNativeField, roleOf } from '../meaning/roles.ts';
+import { takesKeys } from '../meaning/states.ts';
 import type { View } from '../sight/view.ts';
 import { controlItem, type Found } from './controls.ts';
 import { amended, type Item, isControl, NO_ITEMS, withOp } from './item.ts';
@@ -16,7 +17,7 @@ export function isOperable({ view, content, sight }: Found): boolean {
   if (!isNativeField(element) || view.style.visibility !== 'visible') return false;
   if (STYLED_INPUTS.has(element.type) && sight.labelsOf(element).some((label) => sight.viewOf(label).seen))
     return false;
-  return liesOverItsPicture(view) || feedsAnEditor(view);
+  return liesOverItsPicture(view) || feedsAnEditor(view) || (takesKeys(element) && !STYLED_INPUTS.has(element.type));
 }
 
 /** Finds a transparent input on top of the box that is drawn for it. A transparent text field is a trap for robots. */

@@ -8,7 +8,8 @@ import { OPAQUE, type Sight, standsApart } from '../sight/sight.ts';
 import type { View } from '../sight/view.ts';
 import { isBlank } from '../strings.ts';
 import { controlItem, type Found, weakControl } from './controls.ts';
-import { couldBeCard, groupItem, isFramed, scrolling, textItems } from './groups.ts';
+import { drawingPart } from './drawing.ts';
+import { couldBeCard, groupItem, isDropZone, isFramed, scrolling, textItems } from './groups.ts';
 import { type Item, itemOf, NO_ITEMS } from './item.ts';
 import { type Entry, forget, type Memory } from './memory.ts';
 import { Run } from './run.ts';
@@ -79,6 +80,8 @@ export class Walk {
     const found: Found = { view, role, signs, content, sight, sources: [] };
     let items = this.describe(entry, found);
     if (hover || signs?.ops.includes('hover')) items = withHover(items, element);
+    entry.flickers ||= view.missed && view.outer !== NOWHERE;
+    if (entry.flickers && !view.placed) entry.watch((now) => now.viewOf(element).inReach, view.inReach, true);
     if (found.sources.length > 0) entry.sources = found.sources;
     if (entry.sources || (role && mayBeTied(view)) || signs) entry.tied = tiedElements(element, sight);
     entry.items = items;
@@ -132,13 +135,11 @@ export class Walk {
     const { view, role, signs } = found;
     const { element } = view;
     if (CONTROL_ROLES.has(role)) {
-      const operable = isOperable(found);
-      if (!operable) entry.flickers = true;
-      if (entry.flickers) entry.watch((sight) => sight.viewOf(element).seen, view.seen, true);
-      return operable ? [scrolling(controlItem(found), view)] : found.content;
+      return isOperable(found) ? [scrolling(controlItem(found), view)] : found.content;
     }
     if (element instanceof HTMLLabelElement && element.control) return labelContent(found, element.control, entry);
-    const weak = signs?.evidence && weakControl(found, signs);
+    if (element instanceof SVGElement && !signs?.evidence) found.content = drawingPart(found);
+    const weak = signs && weakControl(found, signs);
     if (weak && 'facts' in weak) return withUpload([scrolling(weak, view)], entry);
     if (weak) found.content = weak;
     found.content = withUpload(found.content, entry);
@@ -150,7 +151,7 @@ export class Walk {
   private groupOf(entry: Entry, found: Found, signs: Signs | undefined): Item | undefined {
     const { view, role, content } = found;
     const { element } = view;
-    if (GROUP_ROLES.has(role) || role === 'frame' || role === 'canvas' || signs?.drop || view.room)
+    if (GROUP_ROLES.has(role) || role === 'frame' || role === 'canvas' || signs?.drop || view.room || isDropZone(found))
       return groupItem(found);
     if (role || !couldBeCard(view, content)) return undefined;
     const repeated = isRepeated(element);
