@@ -69,16 +69,23 @@ func setOf(words string) wordSet {
 func (s wordSet) has(w Word) bool { return !w.Quoted && s[w.Text] }
 
 var (
-	conditions   = setOf("if unless when whenever once after before until whether provided assuming otherwise else except should depending")
+	conditions = setOf("if unless when whenever once after before until whether provided assuming otherwise else except should " +
+		"depending can could might would maybe perhaps how why")
+	standIns     = setOf("something anything whatever mine yours his hers theirs today tomorrow yesterday now empty blank default random text")
+	alternatives = setOf("or either")
+	retractions  = setOf("actually but wait please no do don t dont not never mind it that this yet")
+	restrictions = setOf("just only instead")
+	statements   = setOf("that is are was has have shows says")
 	negations    = setOf("not no never dont cannot neither nor none nothing avoid skip ignore leave refrain forbidden")
 	exclusions   = setOf("without excluding")
 	contrasts    = setOf("but then")
 	links        = setOf("and then but also")
-	preambles    = setOf("please first finally now just only after that i want need to")
+	preambles    = setOf("please first finally now just only instead after that i want need to")
 	articles     = setOf("the a an my your our its this")
-	prepositions = setOf("in on at for from with within under over by using into to of as")
+	prepositions = setOf("in on at for from with within under beside over by using into to of as")
 	furniture    = setOf("it them s up only is are be button link tab menu page site form field box checkbox option row " +
-		"item result results details section named called labelled labeled given value values")
+		"item result results details section named called labelled labeled given value values category filter dialog popup banner " +
+		"that sure shows appears appear loads load")
 )
 
 func isVerb(w Word) bool { return !w.Quoted && verbs[w.Text] != Unknown }
@@ -88,5 +95,8 @@ func IsArticle(word string) bool { return articles[word] || word == "only" }
 
 // Counts says whether a word tells one control from another.
 func (w Word) Counts() bool {
-	return !articles.has(w) && !prepositions.has(w) && !links.has(w) && !furniture.has(w)
+	return !w.idle && !articles.has(w) && !prepositions.has(w) && !links.has(w) && !furniture.has(w)
 }
+
+// Literal says whether a word could be a text to type, and does not stand for one.
+func (w Word) Literal() bool { return w.Counts() && !standIns.has(w) }

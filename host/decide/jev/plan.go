@@ -55,7 +55,9 @@ func (p *plan) endsWith(o offer) bool { return len(p.form.ending) > 0 && p.form.
 func wantsChange(f *field) bool { return len(f.answer) > 0 && f.answer[0].means != nothing }
 
 // wants says whether a field's own answer agrees with an offer to edit it.
-func (f *field) wants(o offer) bool { return wantsChange(f) && (o.step.Op == "" || f.answer[0].key == o.key) }
+func (f *field) wants(o offer) bool {
+	return wantsChange(f) && (o.step.Op == "" || f.answer[0].key == o.key)
+}
 
 // start queues the moves that the model is sure of. With none, it settles the field that is in doubt.
 func (p *plan) start(ctx context.Context) (decide.Decision, error) {

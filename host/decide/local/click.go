@@ -2,7 +2,6 @@ package local
 
 import (
 	"slices"
-	"strings"
 
 	"jevbrowser/host/decide"
 	"jevbrowser/host/decide/goal"
@@ -30,7 +29,13 @@ func (t *turn) click(s *stage) *decide.Decision {
 			return t.only(s, enter(edited[0]))
 		}
 	}
+	if decision := t.clickAcross(s); decision != nil {
+		return decision
+	}
 	targets := t.clickable(s)
+	if len(targets) == 0 && s.takesObject() && s.mentions("result") {
+		targets = t.resultAt(page.Fold(s.object()))
+	}
 	if edited := t.edited(); len(targets) == 0 && s.Verb == goal.Submit && len(edited) > 0 {
 		targets = t.submitters(t.formOf(edited[0]))
 	}
@@ -40,6 +45,46 @@ func (t *turn) click(s *stage) *decide.Decision {
 		}
 	}
 	return t.only(s, onEach(targets, clickStep)...)
+}
+
+// clickAcross presses a control whose name runs on into the next stage, as "Save and close" does.
+func (t *turn) clickAcross(s *stage) *decide.Decision {
+	if t.at+1 == len(t.stages) || t.stages[t.at+1].Mood != goal.Order {
+		return nil
+	}
+	next, from := t.stages[t.at+1], s.VerbAt
+	if s.Verb == goal.Click {
+		from++
+	}
+	name := nameWords(s.Span(from, len(s.Words)) + " " + next.String())
+	return t.only(next, onEach(where(t.controls, func(node *schemas.Node) bool {
+		return from < len(s.Words) && slices.Equal(nameWords(node.Name), name) && t.mayClick(node)
+	}), clickStep)...)
+}
+
+// resultAt gives the leading link of an item, by its place, in each list of the page's content.
+func (t *turn) resultAt(place string) []*schemas.Node {
+	var lists []string
+	links := map[string][]*schemas.Node{}
+	var last *schemas.Node
+	for _, node := range t.controls {
+		item := locate.ItemOf(t.Page, node)
+		if item == nil || item == last || !locate.Leads(t.Page, node) || t.Page.Closest(node, "navigation", "banner", "contentinfo", "complementary") != nil {
+			continue
+		}
+		if last = item; links[item.Parent] == nil {
+			lists = append(lists, item.Parent)
+		}
+		links[item.Parent] = append(links[item.Parent], node)
+	}
+	var found []*schemas.Node
+	for _, list := range lists {
+		at, known := map[string]int{"top": 0, "first": 0, "second": 1, "third": 2, "last": len(links[list]) - 1}[place]
+		if known && at < len(links[list]) && !t.forbidden(links[list][at].Name) {
+			found = append(found, links[list][at])
+		}
+	}
+	return found
 }
 
 // clickable gives the controls with the longest name that starts at the stage's verb or right after it, and
@@ -103,75 +148,6 @@ func (t *turn) inContext(s *stage, node *schemas.Node, name []int) bool {
 		return s.explainedBy(page.Text(t.Page.Subtree(item)), name...)
 	}
 	return s.explainedBy(t.pageText(), name...)
-}
-
-// edited gives the fields on this page that were changed since the last click, latest first.
-func (t *turn) edited() []*schemas.Node {
-	var fields []*schemas.Node
-	for _, entry := range slices.Backward(t.done) {
-		if !decide.Edits(entry.Op) {
-			break
-		}
-		if field := t.Page.Node(entry.Target); field != nil {
-			fields = append(fields, field)
-		}
-	}
-	return fields
-}
-
-func (t *turn) formOf(node *schemas.Node) *schemas.Node {
-	return t.Page.Closest(node, "form", "search")
-}
-
-func readsOnly(form *schemas.Node) bool {
-	return form.Form == nil || strings.EqualFold(form.Form.Method, "get")
-}
-
-func (t *turn) sendsEdits(node *schemas.Node) bool {
-	return node.Submits && slices.ContainsFunc(t.edited(), func(field *schemas.Node) bool { return t.formOf(field) == t.formOf(node) })
-}
-
-func (t *turn) submitters(form *schemas.Node) []*schemas.Node {
-	return where(t.controls, func(node *schemas.Node) bool {
-		return node.Submits && t.formOf(node) == form && !t.forbidden(node.Name)
-	})
-}
-
-func enter(field *schemas.Node) schemas.Step {
-	step := stepOn(field, schemas.OpPress)
-	step.Key = "Enter"
-	return step
-}
-
-// pendingSearch gives the step that sends a search or filter, once the next decision no longer adds to it.
-func (t *turn) pendingSearch(next *decide.Decision) *schemas.Step {
-	edited := t.edited()
-	asked := slices.ContainsFunc(t.stages, func(s *stage) bool {
-		return s.served && (s.Verb == goal.Search || s.Verb == goal.Filter)
-	})
-	if !asked || len(edited) == 0 || len(next.Alternatives) > 0 && !next.Stop.Patient || t.forbidden("submit") || t.forbidden("search") {
-		return nil
-	}
-	if move := next.Move; move != nil && (decide.Edits(move.Step.Op) || move.Step.Op == schemas.OpPress ||
-		move.Step.Target != nil && t.Page.Node(move.Step.Target.Ref).Role == "button") {
-		return nil
-	}
-	form := t.formOf(edited[0])
-	boxes := where(edited, func(field *schemas.Node) bool { return slices.Contains(t.searchFields(), field) })
-	if len(boxes) == 0 && (form == nil || !readsOnly(form)) {
-		return nil
-	}
-	buttons := t.submitters(form)
-	if form == nil {
-		buttons = where(t.find("search", schemas.OpClick), func(node *schemas.Node) bool { return node.Role == "button" })
-	}
-	switch {
-	case len(buttons) == 1:
-		return new(stepOn(buttons[0], schemas.OpClick))
-	case len(boxes) > 0:
-		return new(enter(boxes[0]))
-	}
-	return nil
 }
 
 // namedIn gives a click on each control that the stage names anywhere.

@@ -1,7 +1,6 @@
 package local
 
 import (
-	"fmt"
 	"slices"
 
 	"jevbrowser/host/decide"
@@ -29,6 +28,7 @@ func (t *turn) inputs() []input {
 		inputs = append(inputs, input{file.Label, "", schemas.Step{Op: schemas.OpUpload, File: file.Label}})
 	}
 	return slices.DeleteFunc(inputs, func(in input) bool { return t.forbidden(in.label) })
+
 }
 
 func (t *turn) entered(in input) bool {
@@ -143,10 +143,7 @@ func (t *turn) searchFields() []*schemas.Node {
 	if boxes := where(fields, func(node *schemas.Node) bool { return decide.Searches(t.Page, node) }); len(boxes) > 0 {
 		return boxes
 	}
-	return where(fields, func(node *schemas.Node) bool {
-		form := t.formOf(node)
-		return slices.Contains([]string{"", "text"}, node.InputType) && (form == nil || readsOnly(form))
-	})
+	return where(fields, func(node *schemas.Node) bool { return decide.MaySearch(t.Page, node) })
 }
 
 // enterOwnWords types a text that the stage itself holds: a search query, or a quotation for a named field.
@@ -155,15 +152,30 @@ func (t *turn) enterOwnWords(s *stage) *decide.Decision {
 		i := slices.IndexFunc(queries, func(q goal.Query) bool { return t.endsQuery(s, q.Rest) })
 		return t.only(s, onEach(t.searchFields(), schemas.Step{Op: schemas.OpFill, Text: &queries[i].Text})...)
 	}
-	quoted := s.Quotations()
-	if len(quoted) != 1 || s.typed || s.Verb != goal.Fill && s.Verb != goal.Set {
+	if s.served || s.Verb != goal.Fill && s.Verb != goal.Set {
 		return nil
 	}
+	var steps []schemas.Step
+	for _, field := range t.namedFields(s) {
+		if text := s.textFor(s.find(field.Name)); text != "" {
+			steps = append(steps, decide.On(field, schemas.Step{Op: schemas.OpFill, Text: &text}))
+		}
+	}
+	return t.only(s, steps...)
+}
+
+// namedFields gives the text fields with the longest name that the stage holds outside quotation marks.
+func (t *turn) namedFields(s *stage) []*schemas.Node {
+	longest := 0
 	fields := where(t.controls, func(node *schemas.Node) bool {
 		at := s.find(node.Name)
-		return decide.Takes(node, schemas.OpFill) && at != nil && !s.Words[at[0]].Quoted
+		if at == nil || s.Words[at[0]].Quoted || !decide.Takes(node, schemas.OpFill) || t.forbidden(node.Name) {
+			return false
+		}
+		longest = max(longest, len(at))
+		return true
 	})
-	return t.only(s, onEach(fields, schemas.Step{Op: schemas.OpFill, Text: &quoted[0]})...)
+	return where(fields, func(node *schemas.Node) bool { return len(s.find(node.Name)) == longest })
 }
 
 // endsQuery says whether the words from an index on say where or how to search, and not what for.
@@ -175,35 +187,5 @@ func (t *turn) endsQuery(s *stage, from int) bool {
 	for i := range from {
 		tail.used[i] = true
 	}
-	return len(t.settings(tail)) > 0 || tail.find("category") != nil || tail.find("stock") != nil
-}
-
-// incomplete hands back before a form is sent with a field that ought to be filled first.
-func (t *turn) incomplete(s *stage, button *schemas.Node) *decide.Decision {
-	form := t.formOf(button)
-	if form == nil || !button.Submits {
-		return nil
-	}
-	empty := where(t.controls, func(node *schemas.Node) bool {
-		return t.Page.Contains(form, node) && decide.Takes(node, schemas.OpFill) && node.Value == "" && !node.Filled
-	})
-	for _, in := range t.inputs() {
-		if _, holds := t.placesFor(in, s); len(empty) > 0 && t.at == t.lastOrder() && !holds && !t.entered(in) && t.due(in, s) {
-			return t.handBack(s, fmt.Sprintf("No field is named %q", in.label), onEach(empty, in.step))
-		}
-	}
-	for _, field := range empty {
-		if field.Required || field.Private == "password" {
-			return &decide.Decision{Stop: decide.Needs(field)}
-		}
-	}
-	return nil
-}
-
-func (t *turn) lastOrder() int {
-	last := len(t.stages) - 1
-	for last > 0 && (t.stages[last].Mood != goal.Order || t.stages[last].Verb == goal.Observe) {
-		last--
-	}
-	return last
+	return len(t.settings(tail)) > 0
 }

@@ -26,9 +26,17 @@ func New() *Decider { return &Decider{} }
 // Decide gives the next move of the first stage that is not used up.
 func (*Decider) Decide(_ context.Context, situation *decide.Situation) (decide.Decision, error) {
 	t := newTurn(situation)
+	begun := t.at
 	decision := t.next()
 	if send := t.pendingSearch(decision); send != nil {
-		decision = t.only(nil, *send)
+		// A stage such as "then search" is used up by the sending.
+		var sender *stage
+		for _, s := range t.stages[begun:t.at] {
+			if s.Verb == goal.Search && !s.typed && len(s.rest()) == 0 {
+				sender = s
+			}
+		}
+		decision = t.only(sender, *send)
 	}
 	decision.Decider = Name
 	return *decision, nil
@@ -63,13 +71,16 @@ func newTurn(situation *decide.Situation) *turn {
 		t.done = append(t.done, entry)
 		if i := slices.IndexFunc(t.stages, func(s *stage) bool { return s.id == entry.Stage }); i >= 0 {
 			t.at = i
-			t.stages[i].record(entry)
+			t.stages[i].record(entry, t.Spec.Values)
 		}
 	}
 	return t
 }
 
 func (t *turn) next() *decide.Decision {
+	if i := slices.IndexFunc(t.stages, func(s *stage) bool { return s.Mood == goal.Dangling }); i >= 0 {
+		return t.handBack(nil, fmt.Sprintf("%q takes a judgment", t.stages[i]), t.resembling(t.stages[i]))
+	}
 	for ; t.at < len(t.stages); t.at++ {
 		if decision := t.work(t.stages[t.at]); decision != nil {
 			return decision
@@ -84,13 +95,15 @@ func (t *turn) next() *decide.Decision {
 // work gives nil once a stage needs nothing more.
 func (t *turn) work(s *stage) *decide.Decision {
 	switch {
-	case s.Mood == goal.Negated || s.Verb == goal.Observe || s.closed:
+	case s.Mood == goal.Negated || s.closed:
 		return nil
 	case s.Mood == goal.Conditional:
 		if named := t.namedIn(s); len(named) > 0 {
 			return t.handBack(s, fmt.Sprintf("%q hangs on a condition", s), named)
 		}
 		return nil
+	case s.Verb == goal.Observe:
+		return t.observe(s)
 	case s.Verb == goal.Collect:
 		return t.only(s, schemas.Step{Op: schemas.OpCollect})
 	}
@@ -100,20 +113,45 @@ func (t *turn) work(s *stage) *decide.Decision {
 		}
 	}
 	if s.served && t.understood(s) {
+		if edited := t.edited(); s.Verb == goal.Fill && len(edited) > 0 {
+			return t.unplaced(s, t.formOf(edited[0]))
+		}
 		return nil
+	}
+	if fields := t.namedFields(s); len(fields) == 1 && (s.Verb == goal.Fill || s.Verb == goal.Set) {
+		return &decide.Decision{Stop: decide.Needs(fields[0])}
 	}
 	decision := t.handBack(s, fmt.Sprintf("No control clearly matches %q", s), t.resembling(s))
 	decision.Stop.Patient = true
 	return decision
 }
 
+// observe treats what is to be made sure of as a condition of the later orders, unless those only read. Waiting
+// for words is the one condition that needs no judgment.
+func (t *turn) observe(s *stage) *decide.Decision {
+	changes := slices.ContainsFunc(t.stages[t.at:], func(later *stage) bool {
+		return later.Mood == goal.Order && !slices.Contains([]goal.Verb{goal.Observe, goal.Open, goal.Search, goal.Filter, goal.Collect}, later.Verb)
+	})
+	byWords := len(s.rest()) == 0 || s.Words[s.VerbAt].Text == "wait" || len(s.Quotations()) > 0 && s.mentions("page")
+	if !changes || byWords && s.explainedBy(t.pageText()) {
+		return nil
+	}
+	decision := t.handBack(s, fmt.Sprintf("What follows hangs on %q", s), nil)
+	decision.Stop.Patient = byWords
+	return decision
+}
+
 // understood is false for a stage that was served only in part, since going on would leave the rest undone.
 func (t *turn) understood(s *stage) bool {
 	switch s.Verb {
-	case goal.Fill, goal.Search:
+	case goal.Fill:
 		return true
+	case goal.Search:
+		// The words before the query say where to search, and those after it which results to keep.
+		query := slices.Index(s.used, true)
+		return query < 0 || s.explainedBy(t.pageText(), slices.DeleteFunc(s.rest(), func(i int) bool { return i > query })...)
 	case goal.Set, goal.Unset, goal.Filter:
-		return s.explainedBy(t.pageText())
+		return s.explainedBy(t.pageText(), s.stateWords(slices.Concat(onWords, offWords), nil)...)
 	default:
 		return len(s.rest()) == 0
 	}

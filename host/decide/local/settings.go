@@ -63,10 +63,37 @@ func (a setting) step(s *stage) (step schemas.Step, holds bool) {
 		step.Option = a.option
 		return step, a.node.Value == a.option
 	}
-	want := s.Verb != goal.Unset && !s.mentions("off")
+	want := s.Verb != goal.Unset && !s.saysOff(a.at)
 	step = stepOn(a.node, schemas.OpSetChecked)
 	step.Checked = &want
 	return step, decide.IsChecked(a.node) == want
+}
+
+var (
+	onWords  = []string{"on", "true", "checked", "enabled"}
+	offWords = []string{"off", "false", "unchecked", "disabled"}
+)
+
+// stateWords gives the indexes of the stage's words, outside a box's name, that are among those given.
+func (s *stage) stateWords(words []string, name []int) []int {
+	var at []int
+	for i, word := range s.Words {
+		if !slices.Contains(name, i) && !word.Quoted && slices.Contains(words, word.Text) {
+			at = append(at, i)
+		}
+	}
+	return at
+}
+
+func (s *stage) saysOff(name []int) bool { return len(s.stateWords(offWords, name)) > 0 }
+
+// unclear says that a stage wants something of a box other than all on or all off.
+func (a setting) unclear(s *stage) bool {
+	if a.option != "" {
+		return false
+	}
+	on, off := len(s.stateWords(onWords, a.at)) > 0, s.saysOff(a.at)
+	return on && off || !on && !off && s.Words[s.VerbAt].Text == "set" && s.index("to") > a.at[0]
 }
 
 // setControls ticks the boxes and picks the options that a stage names.
@@ -80,6 +107,9 @@ func (t *turn) setControls(s *stage) *decide.Decision {
 			return t.setByObject(s)
 		}
 		best := found[0]
+		if best.unclear(s) {
+			return nil
+		}
 		found = slices.DeleteFunc(found, func(other setting) bool { return !best.rivals(other) })
 		if len(found) > 1 {
 			found = t.settingsInContext(s, found)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"jevbrowser/host/decide"
 	"jevbrowser/host/decide/goal"
@@ -24,10 +26,7 @@ type stage struct {
 }
 
 func stagesOf(spec *schemas.Spec) []*stage {
-	var clauses []goal.Clause
-	for _, text := range spec.Plan {
-		clauses = append(clauses, goal.Parse(text)...)
-	}
+	clauses := goal.Parse(strings.Join(spec.Plan, "\n"))
 	for _, clause := range goal.Parse(spec.Goal) {
 		// A plan replaces the goal's orders, but what the goal forbids stays forbidden.
 		if len(spec.Plan) == 0 || clause.Mood == goal.Negated {
@@ -37,8 +36,58 @@ func stagesOf(spec *schemas.Spec) []*stage {
 	stages := make([]*stage, len(clauses))
 	for i, clause := range clauses {
 		stages[i] = &stage{Clause: clause, id: fmt.Sprintf("%d. %s", i+1, clause), used: make([]bool, len(clause.Words))}
+		stages[i].skipFormerState()
 	}
 	return stages
+}
+
+// skipFormerState uses up the words that say what a control is now, as in "switch from Free to Team".
+func (s *stage) skipFormerState() {
+	from, to := s.index("from"), s.index("to")
+	for i := from; s.Verb == goal.Set && from >= 0 && from+1 < to && i < to; i++ {
+		s.used[i] = true
+	}
+}
+
+// index gives the place of the first of these words that is unused and not quoted, or -1.
+func (s *stage) index(words ...string) int {
+	for i, word := range s.Words {
+		if !s.used[i] && !word.Quoted && slices.Contains(words, word.Text) {
+			return i
+		}
+	}
+	return -1
+}
+
+// textFor gives the text that the stage dictates for the field that it names at these indexes. Without
+// quotation marks only a single word or a proper name counts, since other words describe a text.
+func (s *stage) textFor(name []int) string {
+	quoted := s.Quotations()
+	if len(quoted) == 2 && slices.Contains(s.used, true) {
+		quoted = quoted[1:]
+	}
+	if len(quoted) > 0 {
+		if len(quoted) > 1 {
+			return ""
+		}
+		return quoted[0]
+	}
+	text, first := "", 0
+	if to := s.index("to", "with"); to > name[0] && len(s.rest(name...)) > 0 && s.rest(name...)[0] > to {
+		text, first = s.Between(to, len(s.Words)), to+1
+	} else if in := s.index("into", "in", "as"); s.Verb == goal.Fill && in > s.VerbAt+1 && in < name[0] && len(s.rest(name...)) > 0 && slices.Max(s.rest(name...)) < in {
+		text, first = s.Between(s.VerbAt, in), s.VerbAt+1
+	}
+	words := strings.Fields(text)
+	if len(words) == 0 || !s.Words[first].Literal() || len(words) > 1 && slices.ContainsFunc(words, startsLower) {
+		return ""
+	}
+	return text
+}
+
+func startsLower(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsLower(first)
 }
 
 func (s *stage) move(step schemas.Step, probability float64) decide.Move {
@@ -50,13 +99,18 @@ func (s *stage) move(step schemas.Step, probability float64) decide.Move {
 }
 
 // record takes in an action that served the stage.
-func (s *stage) record(entry schemas.HistoryEntry) {
+func (s *stage) record(entry schemas.HistoryEntry, values []schemas.Value) {
 	s.served = true
 	s.typed = s.typed || entry.Op == schemas.OpFill
 	s.closed = s.closed || !decide.Edits(entry.Op) || entry.Decider != Name && entry.Op != schemas.OpFill
 	if step := entry.Replay; step != nil {
 		if step.Text != nil {
 			s.use(*step.Text)
+		}
+		for _, value := range values {
+			if value.Label == step.Value {
+				s.use(value.Text)
+			}
 		}
 		s.use(step.Option)
 		if step.Target != nil {
@@ -73,7 +127,7 @@ func (s *stage) spell(name []string, from int, loose bool) []int {
 	var at []int
 	for i := from; i < len(s.Words) && len(at) < len(name); i++ {
 		switch {
-		case !s.used[i] && s.Words[i].Text == name[len(at)]:
+		case !s.used[i] && (s.Words[i].Text == name[len(at)] || len(at) == 0 && signsIn(name, s.Words[i].Text)):
 			at = append(at, i)
 		case len(at) == 0 || !loose && !goal.IsArticle(s.Words[i].Text):
 			return nil
@@ -83,6 +137,12 @@ func (s *stage) spell(name []string, from int, loose bool) []int {
 		return nil
 	}
 	return at
+}
+
+// signsIn says whether a word can stand for the first of a name such as "Sign in" or "Log out".
+func signsIn(name []string, word string) bool {
+	either := []string{"sign", "log"}
+	return len(name) > 1 && (name[1] == "in" || name[1] == "out") && slices.Contains(either, name[0]) && slices.Contains(either, word)
 }
 
 // find gives the indexes of the first unused words that spell a name, or nil.
