@@ -3,11 +3,8 @@ package calibrate
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"jevbrowser/host/records"
-	"jevbrowser/host/records/rows"
 )
 
 const (
@@ -72,29 +69,4 @@ func between(samples []Sample, low, high float64) (band Band) {
 	}
 	band.Accuracy = records.Round(float64(right) / float64(max(band.N, 1)))
 	return band
-}
-
-// Decision reads a labelled step decision. It gives nil for one whose `correct` is not filled in.
-func Decision(row rows.Row) (*Sample, error) {
-	if row.Fault != "" {
-		return nil, fmt.Errorf("%s: %s", row.Place(), row.Fault)
-	}
-	label, written := rows.String(row.Get("correct")), rows.String(row.Get("confidence"))
-	if label == "" {
-		return nil, nil
-	}
-	right, ok := rows.Truth(label)
-	if !ok {
-		return nil, fmt.Errorf("%s: correct is %.40q: write yes or no", row.Place(), label)
-	}
-	// A share has no thousands, so a comma can only be its decimal mark.
-	number, percent := strings.CutSuffix(strings.Replace(written, ",", ".", 1), "%")
-	confidence, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if percent {
-		confidence /= 100
-	}
-	if inRange := confidence >= 0 && confidence <= 1; err != nil || !inRange {
-		return nil, fmt.Errorf("%s: confidence is %.40q: give a number from 0 to 1", row.Place(), written)
-	}
-	return &Sample{confidence, right}, nil
 }

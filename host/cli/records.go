@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"jevbrowser/host/config"
+	"jevbrowser/host/provider"
+	"jevbrowser/host/records"
+	"jevbrowser/schemas"
+)
+
+// judgeFlags are what the commands that judge records share.
+type judgeFlags struct {
+	provider, endpoint, model string
+	workers                   workers
+}
+
+func (j *judgeFlags) add(flags *pflag.FlagSet) {
+	flags.StringVar(&j.provider, "provider", "", "typesafe, openrouter, vercel, cloudflare or custom, in place of JEV_PROVIDER")
+	flags.StringVar(&j.endpoint, "endpoint", "", "the provider's address, in place of JEV_ENDPOINT")
+	flags.StringVar(&j.model, "model", "", "the model's id, in place of the spec's and JEV_MODEL")
+	flags.Var(&j.workers, "workers", fmt.Sprintf("most requests in flight, 1 to %d", records.MaxInFlight))
+}
+
+// settings puts the flags over a spec's model, and that over the user's settings.
+func (j *judgeFlags) settings(user config.Settings, specModel string) (schemas.ProviderSettings, error) {
+	flags := map[string]string{"JEV_PROVIDER": j.provider, "JEV_ENDPOINT": j.endpoint, "JEV_MODEL": j.model}
+	settings, err := provider.Resolve(func(name string) string { return cmp.Or(flags[name], user.Get(name)) })
+	if j.model == "" {
+		settings = records.WithModel(settings, specModel)
+	}
+	return settings, err
+}
+
+// workers is a number, or 0 for "auto".
+type workers int
+
+func (w *workers) Type() string { return "n" }
+
+func (w *workers) String() string {
+	if *w == 0 {
+		return "auto"
+	}
+	return strconv.Itoa(int(*w))
+}
+
+func (w *workers) Set(text string) error {
+	count, err := strconv.Atoi(text)
+	if text != "auto" && (err != nil || count < 1 || count > records.MaxInFlight) {
+		return fmt.Errorf("give auto or a number from 1 to %d", records.MaxInFlight)
+	}
+	*w = workers(count)
+	return nil
+}
+
+func checkFormat(format string, known ...string) error {
+	if !slices.Contains(known, format) {
+		return fmt.Errorf("--format is %q: use %s", format, strings.Join(known, ", "))
+	}
+	return nil
+}
+
+// interruptibleStdin ends its reads at an interrupt, which a terminal or a silent pipe would not.
+func interruptibleStdin(command *cobra.Command) io.Reader {
+	reader, writer := io.Pipe()
+	context.AfterFunc(command.Context(), func() { writer.CloseWithError(context.Canceled) })
+	return lazyReader{reader, sync.OnceFunc(func() {
+		go func() {
+			_, err := io.Copy(writer, command.InOrStdin())
+			writer.CloseWithError(err)
+		}()
+	})}
+}
+
+// lazyReader leaves standard input alone unless it is read, since it may feed a shell loop around the command.
+type lazyReader struct {
+	reader io.Reader
+	start  func()
+}
+
+func (l lazyReader) Read(into []byte) (int, error) {
+	l.start()
+	return l.reader.Read(into)
+}
