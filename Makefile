@@ -29,6 +29,16 @@ test: lint build
 test-install: build browser
 	go test -tags slow -count=1 -timeout 30m -run Slow ./installer
 
+.PHONY: miniwob refind
+
+# MINIWOB_DIR names a checkout of the suite. ARGS takes flags and patterns of tasks, such as "-v drag-*".
+miniwob: build browser
+	$(NPM_BIN)/esbuild bench/miniwob/choosers/main.ts --bundle --log-level=warning --outfile=bin/miniwob.js
+	@set -f; go run ./bench/miniwob $(ARGS)
+
+refind: build browser
+	@go run ./bench/refind/report $(ARGS)
+
 lint: extension
 	$(GOLANGCI_LINT) run
 	$(NPM_BIN)/biome ci --error-on-warnings

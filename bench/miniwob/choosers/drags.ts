@@ -1,0 +1,96 @@
+// Tasks that are won by dragging one node to another.
+import {
+  allNamed,
+  counterpart,
+  drag,
+  type Family,
+  type Node,
+  named,
+  nodes,
+  nth,
+  offering,
+  outOfReach,
+  submit,
+} from './jev.ts';
+import { all, asked, centre, goal, least, one, ordinals, textOf } from './page.ts';
+import { kindOf } from './shapes.ts';
+
+const NEEDS_A_PATH = outOfReach('the answer is a path between points that no element marks');
+const DIRECTIONS: Record<string, [number, number]> = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
+
+/** Gives the observed text or button that lies furthest in a direction. */
+function landmark(direction: string): Node {
+  const [dx, dy] = DIRECTIONS[direction] ?? [0, 0];
+  const marks = all('#query, #area button, #reward-display .info');
+  const furthest = least(marks, (mark) => -(centre(mark).x * dx + centre(mark).y * dy));
+  return named(furthest?.textContent.replace(/\s+/g, ' ') ?? '', nodes());
+}
+
+const items = () => all('#sortable li').map(textOf);
+const move = (item: string, place: number) =>
+  drag(named(item, offering('drag')), named(items()[place] ?? '', offering('drag')));
+
+function placeInList(from: number): number {
+  if (/by one/.test(goal())) return from + (/ up /.test(goal()) ? -1 : 1);
+  return /the top/.test(goal()) ? 0 : /the bottom/.test(goal()) ? 4 : ordinals()[0];
+}
+
+function placeInGrid(from: number): number {
+  const [dx, dy] = DIRECTIONS[/(\w+) by one/.exec(goal())?.[1] ?? ''] ?? [];
+  if (dx !== undefined && dy !== undefined) return from + dx + 3 * dy;
+  const third = (first: string, last: string) => (goal().includes(first) ? 0 : goal().includes(last) ? 2 : 1);
+  return 3 * third(' top', ' bottom') + third(' left', ' right');
+}
+
+function reorder(place: (from: number) => number): Promise<void> {
+  const item = items().find((name) => goal().startsWith(`Drag ${name} `)) ?? '';
+  return move(item, place(items().indexOf(item)));
+}
+
+async function sortShapes(): Promise<void> {
+  const [wanted] = asked(/all (\w+)/);
+  const pieces = all('svg > :not(#shape-container)');
+  const boxes = allNamed(/.*/, nodes()).filter((node) => !node.ops?.length && node.look);
+  for (const piece of pieces) {
+    const fits = wanted === `${kindOf(piece)}s` || wanted === piece.getAttribute('fill');
+    if (fits || goal().includes('right box'))
+      await drag(counterpart(piece, pieces, offering('drag')), nth(boxes, fits ? 0 : 1));
+  }
+  await submit();
+}
+
+const nudge = () => drag(nth(offering('drag'), 0), landmark(asked(/ (\w+) then/)[0])).then(submit);
+
+export const drags: Family = {
+  'draw-circle': NEEDS_A_PATH,
+  'draw-line': NEEDS_A_PATH,
+  'drag-cube': NEEDS_A_PATH,
+  'drag-box': () => drag(named('s', offering('drag')), named('L', nodes())).then(submit),
+  'drag-circle': nudge,
+  'drag-single-shape': nudge,
+  'drag-items': () => reorder(placeInList),
+  'drag-items-grid': () => reorder(placeInGrid),
+  'drag-shapes': sortShapes,
+
+  'drag-sort-numbers': async () => {
+    const sorted = items().toSorted((a, b) => Number(a) - Number(b));
+    for (const [place, item] of sorted.entries()) if (items()[place] !== item) await move(item, place);
+    await submit();
+  },
+
+  'resize-textarea': async () => {
+    const [side, size] = asked(/the (width|height) is (\w+)/);
+    const corner = counterpart(one('.ui-resizable-se'), all('.ui-resizable-handle'), offering('drag'));
+    // The middle of the box is nearer to its top left than its corner is.
+    const to = size === 'smaller' ? nth(offering('fill'), 0) : landmark(side === 'width' ? 'right' : 'down');
+    await drag(corner, to);
+    await submit();
+  },
+
+  'highlight-text': async () => {
+    const paragraph = all('#randomText p')[ordinals()[0]] ?? one('#randomText');
+    const text = named(textOf(paragraph), nodes());
+    await drag(text, text);
+    await submit();
+  },
+};
