@@ -1,4 +1,4 @@
 export { type Collector, type CollectorOptions, createCollector, type Reading, type Target } from './collector.ts';
-export { composedParent, deepActiveElement, type ShadowRootOf } from './dom.ts';
+export { canHostShadow, composedParent, deepActiveElement, type ShadowRootOf } from './dom.ts';
 export { nameOf } from './meaning/names.ts';
 export { isPrivateField } from './meaning/privacy.ts';

@@ -1,0 +1,157 @@
+// Follows what an action, or loading, sets going in this document, and waits for it to end.
+import { Signal, within } from '../shared/signal.ts';
+import { encloses, nextFrame, nextTask, renderedText } from './dom.ts';
+import { probe } from './probe.ts';
+
+const REQUEST_MS = 3000;
+/** A request that a page starts as it loads may be a long poll, so a page that looks ready waits less. */
+const READY_PAGE_REQUEST_MS = 1000;
+const PARSE_MS = 8000;
+const BREATH_MS = 25;
+const ANIMATION_MS = 700;
+/** A page that changes in every task is not going to stop. */
+const CHURN_MS = 250;
+const REVEALING =
+  /^(opacity|visibility|display|transform|translate|scale|(max)?(height|width)|top|left|right|bottom|margin|grid|clip)/i;
+const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
+
+export interface Settled {
+  /** The action caused something here. */
+  changed: boolean;
+  /** The document has asked to be replaced, or for a download. */
+  leaving?: 'page' | 'download';
+}
+
+const stirred = new Signal();
+let ticks = 0;
+let watch: (Settled & { loading?: boolean; since: number; target?: Element; scrolled?: boolean }) | undefined = {
+  changed: false,
+  loading: true,
+  since: 0,
+};
+
+export function noteWork(): void {
+  ticks++;
+  stirred.raise();
+}
+
+export function noteMutation(): void {
+  if (watch) watch.changed = true;
+  noteWork();
+}
+
+/** Scroll handlers and observers run with the next frame. */
+export function noteScroll(): void {
+  if (watch) watch.scrolled = true;
+}
+
+export function watchDocument(): void {
+  for (const type of ['input', 'change', 'toggle', 'submit', 'invalid', 'play', 'pause', 'hashchange', 'copy']) {
+    addEventListener(type, noteMutation, true);
+  }
+  addEventListener('load', noteWork);
+  document.addEventListener('readystatechange', noteWork);
+  navigation.addEventListener('navigate', (event) => {
+    const current = watch;
+    noteMutation();
+    if (!current || event.destination.sameDocument) return;
+    current.leaving = event.downloadRequest === null ? 'page' : 'download';
+    // A router that takes the navigation over keeps the document.
+    const stay = () => {
+      current.leaving = undefined;
+    };
+    navigation.addEventListener('currententrychange', stay, { once: true });
+    event.signal.addEventListener('abort', () => event.defaultPrevented && stay());
+  });
+}
+
+export function begin(target?: Element): void {
+  if (!watch || watch.loading) {
+    watch = { changed: false, since: performance.now() };
+    probe.begin();
+  }
+  watch.target ??= target;
+}
+
+export function end(): void {
+  watch = undefined;
+  probe.end();
+  stirred.raise();
+}
+
+/** Waits for any sign that the document may read differently. */
+export function stir(ms: number): Promise<boolean> {
+  const seen = ticks;
+  return stirred.until(() => ticks !== seen, ms);
+}
+
+/** Lets a field answer one key before the next, without waiting out its debounce. */
+export async function breathe(): Promise<void> {
+  await nextTask();
+  await stirred.until(() => !probe.timers, BREATH_MS);
+}
+
+/** Gives the running animations that will end soon and that move, show or hide something. */
+export function movements(): { animation: Animation; element: Element }[] {
+  return document.getAnimations().flatMap((animation) => {
+    const { effect, playState, currentTime, timeline } = animation;
+    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || timeline !== document.timeline) return [];
+    const left = Number(effect.getComputedTiming().endTime) - Number(currentTime);
+    const reveals = () => effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => REVEALING.test(key)));
+    const { target: element, pseudoElement } = effect;
+    return element && !pseudoElement && left <= ANIMATION_MS && reveals() ? [{ animation, element }] : [];
+  });
+}
+
+/** A ripple or a floating label changes nothing that is read. */
+function revealingAnimations(since: number, target?: Element): Animation[] {
+  const matters = (element: Element) =>
+    !element.closest('label, legend') &&
+    !(target && encloses(target, element)) &&
+    (element.textContent.trim() || element.querySelector('input, button, a, iframe'));
+  return movements()
+    .filter(({ animation, element }) => Number(animation.startTime ?? since) >= since - 20 && matters(element))
+    .map(({ animation }) => animation);
+}
+
+function looksUnready(): boolean {
+  const text = renderedText(document.body ?? document.documentElement).trim();
+  return !text || document.querySelector(BUSY) !== null || /^\s*loading\b.{0,24}$/im.test(text);
+}
+
+/** Waits until what has been set going is over. Gives at once where nothing is watched. */
+export async function quiet(limitMs = REQUEST_MS): Promise<Settled> {
+  const current = watch;
+  if (!current) return { changed: false };
+  const over = () => watch !== current || current.leaving !== undefined;
+  if (current.loading)
+    await stirred.until(() => over() || document.readyState !== 'loading', limitMs < REQUEST_MS ? limitMs : PARSE_MS);
+
+  const start = performance.now();
+  const left = (ms: number) => Math.min(ms, limitMs) - (performance.now() - start);
+  const idle = () =>
+    over() || (!probe.requests && !probe.timers && (!current.loading || document.readyState === 'complete'));
+  // A document that was loaded long before its first reading has nothing more to wait for.
+  const age = current.loading && document.readyState === 'complete' && !probe.requests ? start : 0;
+  let churn = 0;
+  while (!over() && left(REQUEST_MS) > 0 && churn < CHURN_MS && age < PARSE_MS) {
+    if (current.scrolled) {
+      current.scrolled = false;
+      await nextFrame();
+    }
+    const patience = current.loading ? READY_PAGE_REQUEST_MS : REQUEST_MS;
+    if (!(await stirred.until(idle, left(patience)))) {
+      if (!current.loading || !looksUnready() || !(await stirred.until(idle, left(REQUEST_MS)))) break;
+    }
+    const [seen, before] = [ticks, performance.now()];
+    await nextTask();
+    churn += performance.now() - before;
+    if (seen !== ticks || !idle()) continue;
+    const animations = over() ? [] : revealingAnimations(current.since, current.target);
+    if (!animations.length) break;
+    await within(ANIMATION_MS, Promise.allSettled(animations.map(({ finished }) => finished)));
+    await nextFrame();
+    current.since = Number.POSITIVE_INFINITY;
+  }
+  return { changed: current.changed || probe.started > 0, leaving: current.leaving };
+}

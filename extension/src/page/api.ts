@@ -1,0 +1,84 @@
+// Everything that the worker can ask of a document.
+import type { Failure, Point } from '../../../schemas/types.gen.ts';
+import { begin, breathe, end, quiet, stir } from './activity.ts';
+import { locate, project } from './aim.ts';
+import { nextFrame } from './dom.ts';
+import { enter, focus, holdsFocus, insertHere, pick, readBack, sliderValue } from './fields.ts';
+import { attachFile, dropFile, findFileInput } from './files.ts';
+import { hostsOf, keepForeignFramesOut, letForeignFramesIn, seat } from './frames.ts';
+import { disarm } from './guard.ts';
+import { forgetOptions, listing, rejectOption, scrollOptions, startSelect } from './options.ts';
+import { approach, checkedState } from './pointer.ts';
+import { probe } from './probe.ts';
+import { collector, resolve, serve } from './reader.ts';
+import { scroll } from './scroll.ts';
+
+/** Ends an action. */
+function finish(): void {
+  disarm();
+  forgetOptions();
+  end();
+}
+
+/** Leaves the page to its user. */
+export function rest(): void {
+  finish();
+  letForeignFramesIn();
+}
+
+export const api = {
+  hello: (task: string, prefix: string) => ({ prefix: serve(task, prefix), origin: self.origin }),
+
+  /** Waits for the document to settle, then reads it, unless it is about to be replaced. */
+  async read(options: { base: number; fresh?: boolean; limitMs?: number }) {
+    const settled = await quiet(options.limitMs);
+    finish();
+    if (settled.leaving) return { ...settled, content: undefined };
+    const content = { ...collector().read(options), url: location.href };
+    return {
+      ...settled,
+      content,
+      title: document.title,
+      frames: collector()
+        .frames()
+        .map(({ ref }) => ref),
+    };
+  },
+
+  session: () => probe.session ?? null,
+  begin: () => begin(),
+  locate: (ref: string, at?: Point) => locate(resolve(ref).element, at),
+  async project(ref: string, point: Point) {
+    const projected = project(resolve(ref).element, point);
+    if (projected.scrolled) await nextFrame().then(nextFrame);
+    return projected;
+  },
+  nextFrame: () => nextFrame().then(() => {}),
+  ...{
+    quiet,
+    breathe,
+    stir,
+    finish,
+    rest,
+    seat,
+    hostsOf,
+    keepForeignFramesOut,
+    approach,
+    disarm,
+    checkedState,
+    scroll,
+  },
+  ...{ enter, focus, holdsFocus, insertHere, pick, readBack, sliderValue },
+  ...{ startSelect, listing, scrollOptions, rejectOption, attachFile, dropFile, findFileInput },
+};
+
+export type PageApi = typeof api;
+
+export interface Call {
+  id: number;
+  method: keyof PageApi;
+  args: unknown[];
+}
+
+/** The answer to a call, or word that a key was pressed which no guard expected. */
+export type Answer = { id: number; value?: unknown; failure?: Failure } | { keyPressed: true };

@@ -1,0 +1,217 @@
+// Readies a field for typing, and reads it back.
+import { isPrivateField } from '../../../collector-js/src/index.ts';
+import { Fault } from '../shared/fault.ts';
+import { begin, quiet } from './activity.ts';
+import { aim } from './aim.ts';
+import { announceChange, descendants, encloses, focused, isShown, lineage, renderedText } from './dom.ts';
+import { disarm, guardKeys } from './guard.ts';
+import { requireEnabled } from './pointer.ts';
+import { listenersOf } from './probe.ts';
+import { collector, label, resolve } from './reader.ts';
+import { showsText } from './same-text.ts';
+
+const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
+const UNTYPED = /^(checkbox|radio|button|submit|reset|image|file|hidden)$/;
+const MAX_SHOWN = 80;
+
+type TextControl = HTMLInputElement | HTMLTextAreaElement;
+
+export type Field = { ref: string } & (
+  | { kind: 'select' | 'picked' | 'slider' | 'closed' }
+  | {
+      kind: 'text' | 'editor';
+      multiline: boolean;
+      empty: boolean;
+      /** Who listens for keys: the field, or something around it. */
+      keys?: 'own' | 'outer';
+      /** The most characters that it takes, or -1. */
+      room: number;
+    }
+);
+
+/** The fields that the text has gone to, the target first. */
+let typedInto: HTMLElement[] = [];
+
+const isTextControl = (element: unknown): element is TextControl =>
+  element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !UNTYPED.test(element.type));
+
+const isEditable = (element: unknown): element is HTMLElement =>
+  isTextControl(element) ||
+  (element instanceof HTMLElement &&
+    (element.isContentEditable || ('editContext' in element && !!element.editContext)));
+
+const contentOf = (field: HTMLElement) => (isTextControl(field) ? field.value : renderedText(field));
+
+/** Gives the element that takes text for this one: itself, its label's field, or the one field inside it. */
+function editableOf(element: Element): HTMLElement | undefined {
+  if (isEditable(element)) return element;
+  if (element instanceof HTMLLabelElement && isEditable(element.control)) return element.control;
+  const inner = [...descendants(element)].filter(
+    (it) => isEditable(it) && !it.parentElement?.isContentEditable && isShown(it),
+  );
+  return inner.length === 1 ? (inner[0] as HTMLElement) : undefined;
+}
+
+function keyListeners(field: Element): 'own' | 'outer' | undefined {
+  const hears = (target: EventTarget) => listenersOf(target).some((type) => type.startsWith('key'));
+  if (hears(field)) return 'own';
+  return [...lineage(field), document].some(hears) ? 'outer' : undefined;
+}
+
+export function requireOrigin(origin: string | undefined): void {
+  if (origin && origin !== self.origin) {
+    throw new Fault('wrong_origin', `the field is in a page of ${self.origin}, and the secret is for ${origin}`);
+  }
+}
+
+/**
+ * Focuses the field and selects its text. With `opened`, the target has been clicked, and the field is whichever
+ * took the focus.
+ */
+export async function enter(wanted: string, { origin, opened }: { origin?: string; opened?: boolean }): Promise<Field> {
+  requireOrigin(origin);
+  const { element, ref } = opened ? { element: focused() ?? document.body, ref: wanted } : resolve(wanted);
+  requireEnabled(element, ref);
+  if (element instanceof HTMLSelectElement) return { kind: 'select', ref };
+  const field = opened && !isEditable(element) ? undefined : editableOf(element);
+  if (!field) return { kind: element.matches('[role=slider], [role=spinbutton]') ? 'slider' : 'closed', ref };
+  requireEnabled(field, ref);
+  begin(field);
+  if (!opened) await aim(element);
+  field.focus({ preventScroll: true });
+  if (isTextControl(field) && field.readOnly) throw new Fault('disabled', `${label(field)} is read-only`, ref);
+  typedInto = [field];
+  if (field instanceof HTMLInputElement && PICKED_TYPES.test(field.type)) return { kind: 'picked', ref };
+
+  // A field may hand the focus to a stand-in, as a search box does to the one in its overlay.
+  const active = focused();
+  if (!encloses(field, active) && !encloses(active ?? field, field)) {
+    if (!isEditable(active) || contentOf(active) !== contentOf(field) || collector().refOf(active))
+      return { kind: 'closed', ref };
+    typedInto = [active];
+  } else if (active === document.body && !field.isContentEditable) return { kind: 'closed', ref };
+  const [typed = field] = typedInto;
+  if (isTextControl(typed)) typed.select();
+  else getSelection()?.selectAllChildren(typed);
+  guardKeys(admits);
+  return {
+    kind: isTextControl(typed) ? 'text' : 'editor',
+    ref,
+    multiline: !(typed instanceof HTMLInputElement),
+    empty: contentOf(typed) === '',
+    keys: keyListeners(typed),
+    room: isTextControl(typed) ? typed.maxLength : -1,
+  };
+}
+
+/** Text may go to the target, or on to the next field once the last one has got its share. */
+function admits(active: Element | null, event: Event): boolean {
+  const last = typedInto.at(-1);
+  if (!last || event.type === 'keyup') return true;
+  if (active && (encloses(last, active) || (active.contains(last) && isEditable(active)))) return true;
+  if (!isTextControl(active) || !isTextControl(last)) return false;
+  const passedOn =
+    last.isConnected &&
+    last.value !== '' &&
+    (last.maxLength === last.value.length || (last.maxLength < 0 && last.value.length <= 4));
+  if (passedOn) typedInto.push(active);
+  return passedOn;
+}
+
+/** Types in the same task as the check of the focus, so that no other document can take the text in between. */
+export function insertHere(text: string): void {
+  const [field] = typedInto;
+  if (field && encloses(field, focused()) && document.hasFocus()) document.execCommand('insertText', false, text);
+}
+
+/** Tells whether keys would still come to this document. */
+export function holdsFocus(): boolean {
+  return document.hasFocus() && isEditable(focused());
+}
+
+/** Sets an input that people set with a picker or a thumb. */
+export function pick(text: string): void {
+  const field = typedInto[0] as HTMLInputElement;
+  const trial = field.cloneNode() as HTMLInputElement;
+  trial.value = text;
+  const same =
+    field.type === 'range'
+      ? trial.valueAsNumber === Number(text)
+      : !text ||
+        text
+          .toLowerCase()
+          .replace(' ', 't')
+          .startsWith(trial.value.toLowerCase() || '?');
+  if (!same) {
+    const span =
+      field.type === 'range' ? ` from ${field.min || 0} to ${field.max || 100} in steps of ${field.step || 1}` : '';
+    throw new Fault('value_rejected', `${label(field)} takes only a ${field.type} value${span}`);
+  }
+  field.value = text;
+  announceChange(field);
+}
+
+/** Waits for the page's answer to the typing. Gives what is wrong with the field's content, if anything. */
+export async function readBack(
+  ref: string,
+  text: string,
+  options: { affixes: boolean; sensitive: boolean },
+): Promise<string | undefined> {
+  const verdict = disarm();
+  const accepted = () => showsText(typedInto.map(contentOf).join(''), text, options.affixes);
+  const taken = accepted();
+  const { leaving } = await quiet();
+  const [first] = typedInto;
+  if (!first || (leaving && taken)) return undefined;
+  if (!first.isConnected || !isShown(first)) {
+    const successor = collector().resolve(ref)?.element;
+    const field = successor && successor !== first && editableOf(successor);
+    // A form that moves on by itself once it is complete has taken the text.
+    if (!field && (taken || accepted())) return undefined;
+    if (field) typedInto[0] = field;
+  }
+  if (accepted()) return undefined;
+  const shown = typedInto.map(contentOf).join('');
+  // A field that completes the text selects what it added.
+  if (
+    first instanceof HTMLInputElement &&
+    text &&
+    showsText(shown.slice(0, first.selectionStart ?? undefined), text, false) &&
+    first.selectionStart !== first.selectionEnd
+  )
+    return undefined;
+  if (verdict === 'blocked') return `${label(first)} lost the focus while the text went in`;
+  if (options.sensitive || typedInto.some((it) => isPrivateField(it)))
+    return `${label(first)} did not keep the text as it was typed`;
+  return `${label(first)} holds ${JSON.stringify(shown.slice(0, MAX_SHOWN))} after the typing`;
+}
+
+/** Focuses an element for keys, and gives its ref. */
+export async function focus(wanted: string): Promise<string> {
+  const { element, ref } = resolve(wanted);
+  requireEnabled(element, ref);
+  begin(element);
+  await aim(element);
+  if (!encloses(element, focused())) ((editableOf(element) ?? element) as HTMLElement).focus({ preventScroll: true });
+  if (!encloses(element, focused()) && !(isEditable(element) && isEditable(focused()))) {
+    throw new Fault(
+      'unsupported',
+      `${label(element)} cannot take the keyboard's focus: click it, then press the key with no target`,
+      ref,
+    );
+  }
+  let first = true;
+  guardKeys((active) => {
+    const admitted = !first || encloses(element, active) || !!active?.contains(element);
+    first = false;
+    return admitted;
+  });
+  return ref;
+}
+
+/** Waits for a slider to answer its keys, and gives where it stands. */
+export async function sliderValue(ref: string): Promise<number> {
+  await quiet();
+  const { element } = resolve(ref);
+  return Number.parseFloat(element.ariaValueNow ?? element.ariaValueText ?? '');
+}

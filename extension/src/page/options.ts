@@ -1,0 +1,140 @@
+// Picks from native selects, and finds the options of custom ones.
+import { Fault } from '../shared/fault.ts';
+import { begin, noteScroll, quiet } from './activity.ts';
+import { aim } from './aim.ts';
+import { announceChange, descendants, encloses, focused, isDisabled, isShown, lineage, textOf } from './dom.ts';
+import { label, resolve } from './reader.ts';
+
+const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
+const MAX_LISTED = 12;
+
+const fold = (text: string) => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
+
+/** Gives the item with that label, else the only one whose label starts with it or holds it as whole words. */
+function choose<T>(items: T[], wanted: string, labelsOf: (item: T) => string[]): T | undefined {
+  const want = fold(wanted);
+  const words = (text: string) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `;
+  const where = (test: (text: string) => boolean) => items.filter((item) => labelsOf(item).some(test));
+  const exact = where((text) => text === wanted)[0] ?? where((text) => fold(text) === want)[0];
+  if (exact || !words(want).trim()) return exact;
+  const partial = where((text) => words(fold(text)).includes(words(want)));
+  return partial.length === 1 ? partial[0] : undefined;
+}
+
+function noSuchOption(owner: string, wanted: string, labels: string[]): Fault {
+  const more = labels.length > MAX_LISTED ? ` and ${labels.length - MAX_LISTED} more` : '';
+  const listed = labels.slice(0, MAX_LISTED).map((text) => JSON.stringify(text));
+  const offers = labels.length ? `: it offers ${listed.join(', ')}${more}` : '';
+  return new Fault('value_rejected', `${owner} has no one option ${JSON.stringify(wanted)}${offers}`);
+}
+
+let custom: { owner: Element; name: string; shownBefore: Set<Element> } | undefined;
+
+/** Picks in a native select at once. For a custom one it says whether the list is still to be opened. */
+export async function startSelect(
+  wanted: string,
+  option: string,
+): Promise<{ ref: string; state: 'picked' | 'open' | 'closed' }> {
+  const { element, ref } = resolve(wanted);
+  const select = element instanceof HTMLLabelElement ? element.control : element;
+  if (isDisabled(select ?? element)) throw new Fault('disabled', `${label(element)} is disabled`, ref);
+  begin(element);
+  if (!(select instanceof HTMLSelectElement)) {
+    const shownBefore = new Set(
+      descendants(document).filter((it) => it.checkVisibility({ visibilityProperty: true, opacityProperty: true })),
+    );
+    custom = { owner: element, name: label(element), shownBefore };
+    const open = element.ariaExpanded === 'true' || ownOptions(element).length > 0;
+    return { ref, state: open ? 'open' : 'closed' };
+  }
+  const enabled = [...select.options].filter((it) => !it.matches(':disabled') && !it.hidden);
+  const chosen = choose(enabled, option, (it) => [it.label]) ?? enabled.find((it) => it.value === option);
+  if (!chosen)
+    throw noSuchOption(
+      label(select),
+      option,
+      enabled.map((it) => it.label),
+    );
+  await aim(select);
+  select.focus({ preventScroll: true });
+  if (!chosen.selected) {
+    chosen.selected = true;
+    announceChange(select);
+  }
+  return { ref, state: 'picked' };
+}
+
+/** Gives the options inside the control, or in the list that it names as its own. */
+function ownOptions(owner: Element): Element[] {
+  const named = [owner, ...owner.querySelectorAll('[aria-controls], [aria-owns]')]
+    .flatMap((it) => `${it.getAttribute('aria-controls') ?? ''} ${it.getAttribute('aria-owns') ?? ''}`.split(' '))
+    .flatMap((id) => (id && (owner.getRootNode() as Document).getElementById?.(id)) || []);
+  return [owner, ...named].flatMap((list) => [...descendants(list)]).filter((it) => it.matches(OPTIONS) && isShown(it));
+}
+
+/** Where the markup names no list, the options are what has appeared since the control was clicked. */
+function offered(): Element[] {
+  if (!custom) return [];
+  const { owner, shownBefore } = custom;
+  const own = ownOptions(owner);
+  if (own.length) return own;
+  const appeared = [...descendants(document)].filter((it) => !shownBefore.has(it) && isShown(it));
+  const marked = appeared.filter((it) => it.matches(OPTIONS));
+  if (marked.length) return marked;
+  const hasText = (it: Element) => [...it.childNodes].some((node) => node instanceof Text && node.data.trim());
+  const items = appeared.filter((it) => it.matches('li') || (hasText(it) && !it.closest('[aria-live], [role=status]')));
+  return items.filter((it) => !encloses(it, focused()) || it === focused());
+}
+
+export function findOption(wanted: string): Element | undefined {
+  const options = offered();
+  const innermost = options.filter(
+    (it) =>
+      it.matches(OPTIONS) ||
+      !options.some((inner) => inner !== it && it.contains(inner) && textOf(inner) === textOf(it)),
+  );
+  return choose(innermost, wanted, (it) => [textOf(it), it.ariaLabel ?? '']);
+}
+
+export interface Listing {
+  found: boolean;
+  /** The option is already picked, and a click would unpick it. */
+  held: boolean;
+  /** The focus is in a field that filters the list. */
+  searchable: boolean;
+  count: number;
+}
+
+export async function listing(wanted: string): Promise<Listing> {
+  await quiet();
+  const option = findOption(wanted);
+  const toggles = option?.closest('[aria-multiselectable=true]') || option?.role === 'menuitemcheckbox';
+  return {
+    found: option !== undefined,
+    held: !!toggles && (option?.ariaSelected ?? option?.ariaChecked) === 'true',
+    searchable: focused()?.matches('input:read-write') ?? false,
+    count: offered().length,
+  };
+}
+
+/** Moves a list that draws only some of its options. Tells whether it moved. */
+export function scrollOptions(fromTop: boolean): boolean {
+  const scrolls = (it: Element) =>
+    it.scrollHeight > it.clientHeight + 1 && /auto|scroll|hidden/.test(getComputedStyle(it).overflowY);
+  const list = lineage(offered()[0]).find(
+    (it) => it !== document.body && it !== document.documentElement && scrolls(it),
+  );
+  if (!list) return false;
+  const before = list.scrollTop;
+  list.scrollTo({ top: fromTop ? 0 : before + list.clientHeight, behavior: 'instant' });
+  noteScroll();
+  return fromTop || list.scrollTop !== before;
+}
+
+export function rejectOption(wanted: string): never {
+  throw noSuchOption(custom?.name ?? 'the list', wanted, offered().map(textOf));
+}
+
+export function forgetOptions(): void {
+  custom = undefined;
+}

@@ -1,0 +1,173 @@
+// Counts the timers and requests that an action caused. Code runs with a budget: how much longer a chain of
+// timers that it starts is worth waiting for. A timer hands what is left to its callback, so a clock that was
+// already ticking has none, and one that the action starts soon runs out.
+import { BEGIN, END, HELLO, WORK, type Work } from '../shared/probe-channel.ts';
+import { type Callable, hear, listen, tell, wrap } from './wrap.ts';
+
+const ACTION_BUDGET_MS = 520;
+/** Loading pages set many timers that show nothing. */
+const LOAD_BUDGET_MS = 50;
+const FRAME_MS = 16;
+const NONE = -1;
+/** An address asked for more often than this within one action is being polled. */
+const MAX_REPEATS = 3;
+
+const { apply } = Reflect;
+const microtask = queueMicrotask.bind(window);
+const { then } = Promise.prototype;
+
+class Cause {
+  readonly timers = new Set<string>();
+  readonly asked = new Map<string, number>();
+  requests = 0;
+  started = 0;
+  /** What was already under way when the action began is a long poll when it is asked for again. */
+  readonly polled = new Set([...inFlight].map(({ address }) => address));
+  constructor(readonly budget: number) {}
+}
+
+const inFlight = new Set<{ address: string }>();
+let cause = document.readyState === 'loading' ? new Cause(LOAD_BUDGET_MS) : undefined;
+/** Set while a timer's callback, or a promise that it resolved, runs. */
+let inherited: number | undefined;
+
+const budget = () => (cause ? (inherited ?? cause.budget) : NONE);
+
+function publish(): void {
+  if (cause) tell(WORK, [cause.requests, cause.timers.size, cause.started] satisfies Work);
+}
+
+function inherit(left: number): void {
+  inherited = left;
+  const after = (ticks: number) => {
+    if (ticks) microtask(() => after(ticks - 1));
+    else inherited = undefined;
+  };
+  after(6);
+}
+
+function watchTimer(start: string, stop: string, kind: string, delayOf: (args: unknown[]) => number): void {
+  wrap(window, start, (original, args) => {
+    const callback = args[0];
+    if (typeof callback !== 'function') return original();
+    const delay = delayOf(args);
+    const owner = delay <= budget() ? cause : undefined;
+    let left = budget() - Math.max(delay, FRAME_MS);
+    args[0] = function (this: unknown, ...given: unknown[]) {
+      const counted = owner === cause && owner?.timers.delete(key);
+      try {
+        inherited = counted ? Math.max(left, NONE) : NONE;
+        return apply(callback as Callable, this, given);
+      } finally {
+        inherit(inherited ?? NONE);
+        left = NONE;
+        if (counted) publish();
+      }
+    };
+    const id = original();
+    const key = kind + id;
+    if (owner) {
+      owner.timers.add(key);
+      publish();
+    }
+    return id;
+  });
+  wrap(window, stop, (original, [id]) => {
+    if (cause?.timers.delete(kind + id)) publish();
+    return original();
+  });
+}
+
+/** Notes a request's start, and gives the function to call at its end. */
+function request(url: string): () => void {
+  const flight = { address: url.replace(/\d{4,}/g, '') };
+  const repeats = (cause?.asked.get(flight.address) ?? 0) + 1;
+  const direct = window.event instanceof UIEvent || inherited !== undefined;
+  const polled = repeats > MAX_REPEATS || (!direct && cause?.polled.has(flight.address));
+  const owner = budget() >= 0 && !polled ? cause : undefined;
+  inFlight.add(flight);
+  if (owner) {
+    owner.asked.set(flight.address, repeats);
+    owner.requests++;
+    owner.started++;
+    publish();
+  }
+  return () => {
+    if (!inFlight.delete(flight)) return;
+    if (!owner || owner !== cause) return inherit(NONE);
+    owner.requests--;
+    publish();
+  };
+}
+
+/** The page gets a promise of its own, so that a rejection which it leaves unhandled still counts as that. */
+function following(promise: unknown, done: () => void, seen?: (value: unknown) => void): unknown {
+  const pass = (value: unknown) => {
+    seen?.(value);
+    done();
+    return value;
+  };
+  const fail = (error: unknown) => {
+    done();
+    throw error;
+  };
+  return apply(then, promise, [pass, fail]);
+}
+
+function watchRequests(): void {
+  const owners = new WeakMap<object, Cause | undefined>();
+  wrap(window, 'fetch', (original, [input]) => {
+    const started = cause?.started;
+    const done = request(input instanceof Request ? input.url : String(input));
+    const owner = started === cause?.started ? undefined : cause;
+    return following(Promise.resolve(original()), done, (response) => owners.set(Object(response), owner));
+  });
+  for (const reader of ['json', 'text', 'blob', 'arrayBuffer']) {
+    wrap(Response.prototype, reader, (original, _, response) => {
+      const owner = owners.get(response as object);
+      if (!owner || owner !== cause) return following(original(), () => inherit(NONE));
+      owner.requests++;
+      publish();
+      return following(original(), () => {
+        owner.requests--;
+        publish();
+      });
+    });
+  }
+
+  const addresses = new WeakMap<object, string>();
+  wrap(XMLHttpRequest.prototype, 'open', (original, [, url], self) => {
+    addresses.set(self as object, String(url));
+    return original();
+  });
+  wrap(XMLHttpRequest.prototype, 'send', (original, _, self) => {
+    const done = request(addresses.get(self as object) ?? '');
+    listen(self as XMLHttpRequest, 'loadend', done);
+    try {
+      return original();
+    } catch (error) {
+      done();
+      throw error;
+    }
+  });
+}
+
+export function reportWork(): void {
+  const delay = (args: unknown[]) => Number(args[1]) || 0;
+  watchTimer('setTimeout', 'clearTimeout', 'timer', delay);
+  watchTimer('setInterval', 'clearInterval', 'timer', delay);
+  watchTimer('requestAnimationFrame', 'cancelAnimationFrame', 'frame', () => FRAME_MS);
+  watchRequests();
+  // Schedulers render in slices that they post to themselves.
+  wrap(MessagePort.prototype, 'postMessage', (original) => {
+    if (budget() >= 0) publish();
+    return original();
+  });
+  hear(HELLO, publish);
+  hear(BEGIN, () => {
+    cause = new Cause(ACTION_BUDGET_MS);
+  });
+  hear(END, () => {
+    cause = undefined;
+  });
+}

@@ -1,0 +1,95 @@
+// Attaches the debugger to a tab, and sets up the tab and its cross-site frames for being driven.
+import { SCAN } from '../shared/probe-channel.ts';
+import { ignore } from '../shared/signal.ts';
+import { type Debugger, ROOT } from './debugger.ts';
+
+const probeSource = fetch('probe.js').then((response) => response.text());
+
+export class Attachment {
+  /** The sessions of the tab and of its cross-site frames. */
+  readonly sessions = new Set<string>();
+  /** Each is called for every new session, while a new frame still waits for it. */
+  readonly onSession = new Set<(session: string) => Promise<unknown>>();
+  private ready?: Promise<void>;
+
+  constructor(private readonly cdp: Debugger) {
+    cdp.on('Target.attachedToTarget', async ({ sessionId, waitingForDebugger }) => {
+      const prepared = this.prepare(sessionId, !waitingForDebugger).catch(ignore);
+      await probeSource;
+      await Promise.all([prepared, cdp.send('Runtime.runIfWaitingForDebugger', undefined, sessionId).catch(ignore)]);
+    });
+    cdp.on('Target.detachedFromTarget', ({ sessionId }) => this.sessions.delete(sessionId));
+  }
+
+  get active(): boolean {
+    return this.ready !== undefined;
+  }
+
+  /** With `loaded`, the tab already shows a page whose listeners have to be looked up. */
+  ensure(loaded: boolean): Promise<void> {
+    if (this.ready) return this.ready;
+    const ready = this.attach(loaded);
+    this.ready = ready;
+    ready.catch(() => this.ready === ready && this.lost());
+    return ready;
+  }
+
+  lost(): void {
+    this.ready = undefined;
+    this.sessions.clear();
+  }
+
+  async leave(): Promise<void> {
+    this.lost();
+    await this.cdp.detach().catch(ignore);
+  }
+
+  private async attach(loaded: boolean): Promise<void> {
+    const { cdp } = this;
+    await cdp.attach().catch(async () => {
+      // An attachment outlives a stopped worker.
+      await cdp.detach().catch(ignore);
+      await cdp.attach();
+    });
+    await Promise.all([
+      this.prepare(ROOT, loaded),
+      // Together these keep a background tab drawing and taking input. Frames that nobody acknowledges soon stop.
+      cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      cdp.send('Page.startScreencast', { maxWidth: 16, maxHeight: 16, format: 'jpeg', quality: 0 }),
+    ]);
+  }
+
+  private async prepare(session: string, loaded: boolean): Promise<void> {
+    const { cdp } = this;
+    const source = `((DEBUGGER_SESSION) => {${await probeSource}})(${JSON.stringify(session)})`;
+    const frames = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }] };
+    this.sessions.add(session);
+    await Promise.all([
+      cdp.send('Page.enable', {}, session),
+      cdp.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true }, session),
+      cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }, session),
+      cdp.send('Target.setAutoAttach', frames, session),
+      ...[...this.onSession].map((prepare) => prepare(session)),
+    ]);
+    if (loaded) await this.scanListeners(session);
+  }
+
+  /** Only the console can list listeners, and only those of the document that it runs in. */
+  private async scanListeners(session: string): Promise<void> {
+    const { cdp } = this;
+    const contexts: number[] = [];
+    const unsubscribe = cdp.on('Runtime.executionContextCreated', ({ context }, from) => {
+      if (from === session && context.auxData?.isDefault) contexts.push(context.id);
+    });
+    await Promise.all([
+      cdp.send('Runtime.enable', undefined, session),
+      cdp.send('Runtime.disable', undefined, session),
+    ]).finally(unsubscribe);
+    const expression = `performance.dispatchEvent(new CustomEvent('${SCAN}', { detail: getEventListeners }))`;
+    await Promise.allSettled(
+      contexts.map((contextId) =>
+        cdp.send('Runtime.evaluate', { expression, contextId, includeCommandLineAPI: true, silent: true }, session),
+      ),
+    );
+  }
+}

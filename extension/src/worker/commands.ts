@@ -1,0 +1,99 @@
+// Answers the service's commands. A task runs one at a time, and tasks run side by side.
+import type { Command, Reply } from '../../../schemas/types.gen.ts';
+import { Fault, failureOf } from '../shared/fault.ts';
+import { ignore } from '../shared/signal.ts';
+import { act } from './act.ts';
+import { observe, observeChange } from './observe.ts';
+import { open, wake } from './open.ts';
+import { endTask, taskFor, tasks } from './registry.ts';
+import { DialogOpened, Run } from './run.ts';
+import type { Task } from './task.ts';
+
+type Body = Omit<Reply, 'id'>;
+
+const queues = new WeakMap<Task, Promise<unknown>>();
+
+/** Readies the tab of a task that may have rested since its last command. */
+async function resume(run: Run): Promise<void> {
+  const { task, command } = run;
+  if (command.open) task.stopped = undefined;
+  if (task.stopped) throw new Fault('stopped', task.stopped);
+  // An alert that came while the task rested was left to the user.
+  const blocked = task.blockedTab;
+  if (blocked?.record.dialog?.type === 'alert') {
+    task.alerts.push(blocked.record.dialog.message ?? '');
+    blocked.record.dialog = undefined;
+    await blocked.cdp.send('Page.handleJavaScriptDialog', { accept: true }).catch(ignore);
+  }
+  if (command.open)
+    await open(run, command.open).catch((error) => error instanceof DialogOpened || Promise.reject(error));
+  else if (!task.tab.attachment.active && !task.blockedTab) await wake(run, task.tab);
+  run.outcome = 'not_executed';
+}
+
+async function carryOut(run: Run): Promise<Body> {
+  const { command } = run;
+  await resume(run);
+  if (command.act) return act(run, command.act);
+  const { fresh, waitMs } = command.observe ?? {};
+  return { observation: await (waitMs ? observeChange(run, waitMs, fresh) : observe(run, fresh)) };
+}
+
+async function drive(task: Task, command: Command): Promise<Body> {
+  const run = new Run(task, command);
+  task.run = run;
+  task.driving = true;
+  let body: Body;
+  try {
+    task.setScope(command.scope);
+    body = await carryOut(run);
+  } catch (error) {
+    const failure = failureOf(error);
+    body = { failure, effect: command.act && { outcome: 'not_executed', failure } };
+  }
+  task.run = undefined;
+  const tab = task.tabs.at(-1);
+  if (tab) tab.stuck = body.failure?.code === 'unresponsive';
+  if (body.failure) for (const frame of tab?.frames ?? []) frame.tell('finish');
+  if (command.open || !Object.keys(command.known ?? {}).length)
+    body.typed = task.tabs.flatMap(({ record }) => record.typed);
+  return body;
+}
+
+function release(task: Task, ended?: boolean): Body {
+  task.driving = false;
+  task.stopped = undefined;
+  for (const tab of task.tabs) tab.rest();
+  if (ended || !task.tabs.length) endTask(task);
+  return {};
+}
+
+export async function answer(command: Command): Promise<Body> {
+  if (command.ping) return { tabs: (await chrome.tabs.query({})).length };
+  if (command.reload) {
+    await Promise.all([...tasks.values()].flatMap(({ tabs }) => tabs.map((tab) => tab.attachment.leave())));
+    chrome.runtime.reload();
+    return {};
+  }
+  const task = command.open ? taskFor(command.task ?? '') : tasks.get(command.task ?? '');
+  if (command.halt) task?.run?.interrupt(new Fault('stopped', 'the service halted the action'));
+  if (command.halt || (command.release && !task)) return {};
+  if (!task) {
+    const failure = failureOf(new Fault('tab_gone', 'the task has no tab in this browser'));
+    return { failure, effect: command.act && { outcome: 'not_executed', failure } };
+  }
+  const turn = (queues.get(task) ?? Promise.resolve()).then(() =>
+    command.release ? release(task, command.release.ended) : drive(task, command),
+  );
+  queues.set(task, turn.then(ignore, ignore));
+  return turn;
+}
+
+/** Ends all input at once. The tasks keep their tabs, for when the service is back. */
+export function standDown(reason: Fault, restMs?: number): void {
+  for (const task of tasks.values()) {
+    task.run?.interrupt(reason);
+    task.driving = false;
+    for (const tab of task.tabs) tab.rest(restMs);
+  }
+}

@@ -1,0 +1,80 @@
+import type { Answer, Call, PageApi } from '../page/api.ts';
+import type { Seat } from '../page/frames.ts';
+import { Fault } from '../shared/fault.ts';
+import { ignore } from '../shared/signal.ts';
+
+/** The document went away before it answered. */
+export class Gone extends Fault {
+  constructor(readonly documentId?: string) {
+    super('stale', 'the page that held the target has gone');
+  }
+}
+
+/** One document of a tab, reached through its content script. */
+export class Frame {
+  /** Starts each of its refs. */
+  prefix = '';
+  origin = '';
+  seat?: Seat;
+  /** The document that shows this one, and the ref of the frame element there. */
+  host?: { frame: Frame; ref: string };
+  closed = false;
+
+  private readonly port: chrome.runtime.Port;
+  private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  private lastCall = 0;
+
+  static async open(tabId: number, documentId: string, onKey: () => void): Promise<Frame> {
+    await chrome.scripting.executeScript({
+      target: { tabId, documentIds: [documentId] },
+      files: ['content.js'],
+      injectImmediately: true,
+    });
+    return new Frame(tabId, documentId, onKey);
+  }
+
+  private constructor(
+    readonly tabId: number,
+    readonly documentId: string,
+    onKey: () => void,
+  ) {
+    this.port = chrome.tabs.connect(tabId, { documentId });
+    this.port.onMessage.addListener((answer: Answer) => {
+      if ('keyPressed' in answer) return onKey();
+      const { id, value, failure } = answer;
+      if (failure) this.waiting.get(id)?.reject(new Fault(failure.code, failure.message, failure.ref));
+      else this.waiting.get(id)?.resolve(value);
+      this.waiting.delete(id);
+    });
+    this.port.onDisconnect.addListener(() => {
+      void chrome.runtime.lastError;
+      this.close();
+    });
+  }
+
+  /** The id by which the service knows this document's content. */
+  get id(): string {
+    return `${this.prefix}-${this.documentId}`;
+  }
+
+  call<M extends keyof PageApi>(method: M, ...args: Parameters<PageApi[M]>): Promise<Awaited<ReturnType<PageApi[M]>>> {
+    if (this.closed) return Promise.reject(new Gone(this.documentId));
+    return new Promise((resolve, reject) => {
+      const id = ++this.lastCall;
+      this.waiting.set(id, { resolve, reject });
+      this.port.postMessage({ id, method, args } satisfies Call);
+    });
+  }
+
+  /** Calls without waiting for the answer. */
+  tell(method: 'begin' | 'finish' | 'rest'): void {
+    this.call(method).catch(ignore);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.port.disconnect();
+    for (const { reject } of this.waiting.values()) reject(new Gone(this.documentId));
+    this.waiting.clear();
+  }
+}

@@ -1,0 +1,78 @@
+import type { Action, Point } from '../../../../schemas/types.gen.ts';
+import { Fault } from '../../shared/fault.ts';
+import { ignore } from '../../shared/signal.ts';
+import type { Params } from '../debugger.ts';
+import type { Run } from '../run.ts';
+import { dispatch, mouse, type Spot, spotOf } from './input.ts';
+
+/** Past the distance at which browsers and libraries take a press for a drag. */
+const NUDGE = 12;
+const STEPS = 6;
+const HELD = { button: 'left', buttons: 1, force: 0.5 } as const;
+
+const between = (from: Point, to: Point, share: number): Point => ({
+  x: from.x + (to.x - from.x) * share,
+  y: from.y + (to.y - from.y) * share,
+});
+
+/** Drags with the pointer. Where the page starts a native drag from that, the rest is sent as drag events. */
+export async function drag(run: Run, { ref = '', toRef = ref, at }: Action): Promise<void> {
+  if (toRef === ref && !at) throw new Fault('unsupported', 'drag needs a place to end at');
+  const [source, destination] = [run.frameOf(ref), run.frameOf(toRef)];
+  const { cdp } = run.task.tab;
+  const across = source !== destination;
+  const end = async () => spotOf(run, destination, await run.call(destination, 'locate', toRef, at), across);
+
+  await end();
+  const aimed = await run.call(source, 'approach', { ref }, {});
+  run.bind(ref, aimed.ref);
+  const from = await spotOf(run, source, aimed, across);
+  const { session } = from;
+
+  let data: Params<'Input.dispatchDragEvent'>['data'] | undefined;
+  const unsubscribe = cdp.on('Input.dragIntercepted', (event) => {
+    data = event.data;
+  });
+  const native = (type: 'dragEnter' | 'dragOver' | 'drop' | 'dragCancel', { x, y }: Point) =>
+    dispatch(run, () => (data ? [cdp.send('Input.dispatchDragEvent', { type, x, y, data }, session)] : []));
+  let last: Spot = from;
+  let entered = false;
+  const move = async (point: Point) => {
+    last = { ...point, session };
+    if (!data) return mouse(run, last, [{ type: 'mouseMoved', ...HELD }]);
+    await native(entered ? 'dragOver' : 'dragEnter', point);
+    entered = true;
+    await run.call(source, 'nextFrame');
+  };
+
+  await run.wait(() => cdp.send('Input.setInterceptDrags', { enabled: true }, session));
+  try {
+    await mouse(run, from, [{ type: 'mouseMoved' }, { type: 'mousePressed', clickCount: 1, ...HELD }]);
+    if (/blocked|unseen/.test(await run.call(source, 'disarm')) && !aimed.shielded) {
+      run.outcome = 'not_executed';
+      throw new Fault('covered', 'something else came under the pointer as the drag began', ref);
+    }
+    // Lists make room as the item passes, so the destination is taken where it lies before that.
+    const to = await end();
+    // Some pages start a drag only once the button has been held for a moment.
+    await run.call(source, 'quiet');
+    const distance = Math.hypot(to.x - from.x, to.y - from.y);
+    await move(between(from, to, Math.min(0.5, NUDGE / distance)));
+    for (let step = 1; step <= STEPS; step++)
+      await move(between(from, to, Math.max(step / STEPS, Math.min(0.5, NUDGE / distance))));
+    await run.call(source, 'quiet');
+    await move(to);
+    if (data) await native('drop', to);
+    data = undefined;
+  } finally {
+    unsubscribe();
+    const { x, y } = last;
+    if (data) cdp.send('Input.dispatchDragEvent', { type: 'dragCancel', x, y, data }, session).catch(ignore);
+    // The button comes up even after a halt, or the page would go on dragging.
+    const released = cdp
+      .send('Input.dispatchMouseEvent', { type: 'mouseReleased', x, y, button: 'left', clickCount: 1 }, session)
+      .catch(ignore);
+    cdp.send('Input.setInterceptDrags', { enabled: false }, session).catch(ignore);
+    await run.wait(() => released);
+  }
+}

@@ -1,0 +1,89 @@
+import type { Action } from '../../../../schemas/types.gen.ts';
+import { Fault } from '../../shared/fault.ts';
+import { ignore } from '../../shared/signal.ts';
+import { close } from '../registry.ts';
+import type { Run } from '../run.ts';
+import { type Tab, TOP } from '../tab.ts';
+
+const START_MS = 3000;
+const MAX_VIEWPORT = 8192;
+
+/** Starts a navigation, and returns once the browser has told of it. */
+async function begin(run: Run, tab: Tab, start: () => Promise<unknown>): Promise<void> {
+  // A page in an endless script would hold up the next one, which shares its process.
+  if (tab.stuck) await run.wait(() => tab.cdp.send('Runtime.terminateExecution').catch(ignore));
+  const seen = tab.navigations;
+  let refusal: Error | undefined;
+  await run.send(async () => {
+    start().catch((error) => {
+      refusal = error;
+    });
+    await run.until(() => tab.navigations !== seen, START_MS);
+  });
+  if (refusal && tab.navigations === seen) {
+    run.outcome = 'not_executed';
+    throw new Fault('unreachable', refusal.message);
+  }
+  run.changed = true;
+}
+
+/** Chrome denies the debugger on some pages, such as its own, which a tab must still be able to leave. */
+async function tryAttach(run: Run, tab: Tab): Promise<boolean> {
+  if (!tab.stuck && (tab.url === 'about:blank' || tab.url.startsWith('http')))
+    await run.wait(() => tab.attach().catch(ignore));
+  return tab.attachment.active;
+}
+
+/** With `anew`, the page loads even where only the address's fragment differs. */
+export async function load(run: Run, tab: Tab, url: string, anew = false): Promise<void> {
+  if (!/^https?:\/\//i.test(url)) throw new Fault('unsupported', 'only http and https addresses can be opened');
+  const attached = await tryAttach(run, tab);
+  const inPage = url.includes('#') && url.split('#')[0] === tab.url.split('#')[0];
+  await begin(run, tab, () =>
+    attached ? tab.cdp.send('Page.navigate', { url }) : chrome.tabs.update(tab.id, { url }),
+  );
+  if (!anew || !inPage) return;
+  await run.until(() => !tab.navigating.has(TOP), START_MS);
+  await reloadTab(run, tab);
+}
+
+export function reloadTab(run: Run, tab: Tab): Promise<void> {
+  return begin(run, tab, () => chrome.tabs.reload(tab.id));
+}
+
+export async function navigate(run: Run, { url = '' }: Action): Promise<void> {
+  if (/^https?:/i.test(url) && !run.task.allows(url))
+    throw new Fault('out_of_scope', `${url} is outside the task's scope`);
+  await load(run, run.task.tab, url);
+}
+
+export async function reload(run: Run): Promise<void> {
+  await tryAttach(run, run.task.tab);
+  await reloadTab(run, run.task.tab);
+}
+
+export async function back(run: Run): Promise<void> {
+  const { tab, tabs } = run.task;
+  if (!(await tryAttach(run, tab))) return begin(run, tab, () => chrome.tabs.goBack(tab.id));
+  const { currentIndex, entries } = await run.wait(() => tab.cdp.send('Page.getNavigationHistory'));
+  const earlier = entries[currentIndex - 1];
+  if (earlier && earlier.url !== 'about:blank') {
+    for (const frame of tab.frames) frame.tell('begin');
+    return begin(run, tab, () => tab.cdp.send('Page.navigateToHistoryEntry', { entryId: earlier.id }));
+  }
+  if (tabs.length === 1) throw new Fault('unsupported', 'the tab has no earlier page');
+  // Back from a popup's first page is its opener.
+  await run.send(() => close(tab));
+  run.changed = true;
+}
+
+export async function viewport(run: Run, { width = 0, height = 0 }: Action): Promise<void> {
+  if (Math.min(width, height) < 1 || Math.max(width, height) > MAX_VIEWPORT) {
+    throw new Fault('unsupported', `a viewport's width and height must be from 1 to ${MAX_VIEWPORT}`);
+  }
+  const { tab } = run.task;
+  await run.send(() => tab.resize({ width, height }));
+  const top = tab.frames.find((frame) => !frame.host);
+  if (top) await run.call(top, 'nextFrame');
+  run.changed = true;
+}

@@ -1,0 +1,37 @@
+import type { Action } from '../../../../schemas/types.gen.ts';
+import type { Run } from '../run.ts';
+import { keys } from './input.ts';
+import { chordEvents } from './keys.ts';
+import { click } from './pointer.ts';
+import { typeText } from './typing.ts';
+
+const MAX_PAGES = 200;
+
+/** Picks in a native select, or opens a custom one and finds the option in it: in sight, by typing or by scrolling. */
+export async function select(run: Run, { ref: wanted = '', option = '' }: Action): Promise<void> {
+  const frame = run.frameOf(wanted);
+  const before = run.outcome;
+  const { ref, state } = await run.apply(frame, 'startSelect', wanted, option);
+  run.bind(wanted, ref);
+  if (state === 'picked') return;
+  run.outcome = before;
+
+  const look = () => run.call(frame, 'listing', option);
+  if (state === 'closed') await click(run, { ref });
+  let list = await look();
+  if (!list.found && !list.count && !list.searchable) {
+    await keys(run, chordEvents('ArrowDown'));
+    list = await look();
+  }
+  if (!list.found && list.searchable) {
+    const field = await run.call(frame, 'enter', ref, { opened: true });
+    if ('room' in field) await typeText(run, frame, field, { text: option }, true);
+    list = await look();
+  }
+  for (let page = 0; !list.found && page < MAX_PAGES && (await run.call(frame, 'scrollOptions', page === 0)); page++)
+    list = await look();
+
+  if (!list.found) await run.call(frame, 'rejectOption', option);
+  if (list.held) run.outcome = 'executed';
+  else await click(run, { ref, option });
+}

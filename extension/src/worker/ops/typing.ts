@@ -1,0 +1,137 @@
+import type { Action } from '../../../../schemas/types.gen.ts';
+import type { Field } from '../../page/fields.ts';
+import { Fault } from '../../shared/fault.ts';
+import type { Frame } from '../frame.ts';
+import { save } from '../registry.ts';
+import type { Run } from '../run.ts';
+import { Detached, insert, keys } from './input.ts';
+import { characterEvents, chordEvents, PRIMARY } from './keys.ts';
+import { click } from './pointer.ts';
+
+/** Of a longer text only the end goes key by key, unless the read-back has failed. */
+const MAX_KEYED = 24;
+const MAX_RETYPED = 500;
+const MAX_SLIDER_KEYS = 2000;
+
+type TextField = Extract<Field, { room: number }>;
+type Typing = Pick<Action, 'origin' | 'sensitive'> & { text: string };
+
+const graphemes = (text: string) => [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
+
+async function typeKeys(
+  run: Run,
+  frame: Frame,
+  characters: string[],
+  { origin }: Typing,
+  paced: boolean,
+): Promise<void> {
+  for (const character of characters) {
+    if (origin && !(await run.call(frame, 'holdsFocus')))
+      throw new Fault('wrong_origin', 'the focus left the page while the secret went in');
+    // Enter and Tab as keys would submit or leave the field.
+    if (character.length > 1 || character < ' ') await insert(run, character);
+    else await keys(run, characterEvents(character));
+    if (paced) await run.call(frame, 'breathe');
+  }
+}
+
+async function typeInto(run: Run, frame: Frame, field: TextField, typing: Typing, retry: boolean): Promise<void> {
+  const { text, origin } = typing;
+  // An editor keeps a selection of its own, which only its own shortcut is sure to set.
+  if (field.kind === 'editor' || retry) await keys(run, chordEvents(`${PRIMARY}+a`));
+  if ((!text || retry) && !field.empty) await keys(run, chordEvents('Backspace'));
+  if (field.kind === 'editor' || retry) await run.call(frame, 'breathe');
+  run.outcome = text ? run.outcome : 'executed';
+
+  const passesOn = field.room > 0 && field.room < text.length;
+  const whole = !field.keys && !retry && !passesOn;
+  const characters = whole || text.length > MAX_RETYPED ? [] : graphemes(text);
+  const allKeyed =
+    retry || passesOn || (field.keys === 'own' && field.kind === 'text' && characters.length <= MAX_KEYED);
+  const keyed = allKeyed ? characters : origin || field.kind === 'editor' ? [] : characters.slice(-1);
+  const rest = text.slice(0, text.length - keyed.join('').length);
+  if (rest) await (origin ? run.apply(frame, 'insertHere', rest) : insert(run, rest));
+  await typeKeys(run, frame, keyed, typing, retry || passesOn);
+}
+
+/** Types the text at once, and key by key if the field then does not hold it. */
+export async function typeText(run: Run, frame: Frame, first: TextField, given: Typing, opened = false): Promise<void> {
+  const text = given.text.replace(/\r\n?/g, '\n');
+  const typing = { ...given, text: first.multiline ? text : text.replace(/\n+$/, '').replaceAll('\n', ' ') };
+  let field: Field = first;
+  let complaint: string | undefined;
+  for (let retry = false, retries = 1; 'room' in field; retry = true) {
+    await typeInto(run, frame, field, typing, retry).catch((error) => {
+      if (!(error instanceof Detached)) throw error;
+      retries = Math.min(retries + 1, 2);
+    });
+    complaint = await run.call(frame, 'readBack', field.ref, typing.text, {
+      affixes: retry,
+      sensitive: !!given.sensitive,
+    });
+    run.outcome = 'executed';
+    if (!complaint) return;
+    if (retries-- === 0) break;
+    field = await run.call(frame, 'enter', field.ref, { origin: given.origin, opened });
+  }
+  throw new Fault('value_rejected', complaint ?? 'the field takes no text', field.ref);
+}
+
+/** Walks an ARIA slider to a value with the arrow keys, in runs that its first step sizes. */
+async function slide(run: Run, frame: Frame, ref: string, text: string): Promise<void> {
+  const wanted = Number.parseFloat(text);
+  if (Number.isNaN(wanted)) throw new Fault('value_rejected', 'a slider takes only a number', ref);
+  await run.call(frame, 'focus', ref);
+  let now = await run.call(frame, 'sliderValue', ref);
+  run.outcome = now === wanted ? 'executed' : run.outcome;
+  for (let step = 0, pressed = 0; Math.abs(now - wanted) > 1e-9 && pressed < MAX_SLIDER_KEYS; ) {
+    const count = step ? Math.min(Math.round(Math.abs(wanted - now) / step), MAX_SLIDER_KEYS - pressed) : 1;
+    for (let i = 0; i < count; i++) await keys(run, chordEvents(wanted > now ? 'ArrowUp' : 'ArrowDown'));
+    pressed += count;
+    const next = await run.call(frame, 'sliderValue', ref);
+    const closer = Math.abs(next - wanted) < Math.abs(now - wanted);
+    step ||= Math.abs(next - now);
+    now = next;
+    if (!closer) break;
+  }
+  if (!(Math.abs(now - wanted) <= 1e-9))
+    throw new Fault('value_rejected', `the slider stands at ${now} and does not reach ${wanted}`, ref);
+}
+
+export async function fill(run: Run, { op, ref = '', text = '', origin, ...action }: Action): Promise<void> {
+  const frame = run.frameOf(ref);
+  const sensitive = action.sensitive || op === 'fill_secret';
+  const { typed } = run.task.tab.record;
+  if (sensitive && text && !typed.includes(text)) {
+    typed.push(text);
+    await save();
+  }
+
+  let field = await run.call(frame, 'enter', ref, { origin });
+  run.bind(ref, field.ref);
+  const opened = field.kind === 'closed';
+  if (opened) {
+    // What only looks like a field turns into one, or opens one, when it is clicked.
+    await click(run, { ref: field.ref });
+    await run.call(frame, 'quiet');
+    field = await run.call(frame, 'enter', field.ref, { origin, opened });
+  }
+  if ('room' in field) return typeText(run, frame, field, { text, origin, sensitive }, opened);
+  if (field.kind === 'closed')
+    throw new Fault('value_rejected', 'the target was clicked, but no field took the focus', ref);
+  if (field.kind === 'picked') return run.apply(frame, 'pick', text);
+  if (sensitive) throw new Fault('unsupported', 'a private text goes only into a text field', ref);
+  if (field.kind === 'slider') return slide(run, frame, field.ref, text);
+  await run.apply(frame, 'startSelect', field.ref, text);
+}
+
+export async function press(run: Run, { ref, key = '' }: Action): Promise<void> {
+  const events = chordEvents(key);
+  if (!ref) return keys(run, events);
+  const frame = run.frameOf(ref);
+  run.bind(ref, await run.call(frame, 'focus', ref));
+  await keys(run, events);
+  if ((await run.call(frame, 'disarm')) !== 'blocked') return;
+  run.outcome = 'not_executed';
+  throw new Fault('stale', 'the target lost the focus before the key was pressed', ref);
+}

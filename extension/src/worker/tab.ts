@@ -1,0 +1,153 @@
+import type { Dialog } from '../../../schemas/types.gen.ts';
+import { Fault } from '../shared/fault.ts';
+import { ignore, Signal, within } from '../shared/signal.ts';
+import { Attachment } from './attachment.ts';
+import { ChromeDebugger, type Debugger } from './debugger.ts';
+import { Frame, Gone } from './frame.ts';
+import type { Task } from './task.ts';
+
+/** How long the debugger stays with a tab that no task is driving. */
+const IDLE_MS = 5000;
+const ATTACH_TRIES = 6;
+const ATTACH_RETRY_MS = 50;
+export const TOP = 0;
+
+/** Raised whenever something about a tab, a popup or a download changes. */
+export const changes = new Signal();
+
+/** What outlives the worker. */
+export interface TabRecord {
+  id: number;
+  /** JEV opened it, so JEV may reload and close it. */
+  own: boolean;
+  /** The sensitive texts typed into it. */
+  typed: string[];
+  dialog?: Dialog;
+  /** When its last task ended. */
+  freedAt?: number;
+}
+
+/** A tab that a task has, or has had. */
+export class Tab {
+  readonly cdp: Debugger;
+  readonly attachment: Attachment;
+  task?: Task;
+
+  url = '';
+  documentId?: string;
+  /** The network error that stands in place of the page. */
+  error?: string;
+  gone?: 'closed' | 'crashed';
+  /** It has not answered in time. */
+  stuck = false;
+  /** When each frame that is navigating began to. */
+  readonly navigating = new Map<number, number>();
+  /** Counts the navigations that have begun or ended. */
+  navigations = 0;
+  /** The size that a viewport step gave it. */
+  viewport?: { width: number; height: number };
+
+  private readonly opening = new Map<string, Promise<Frame>>();
+  private readonly opened = new Set<Frame>();
+  private idleTimer?: number;
+
+  constructor(readonly record: TabRecord) {
+    this.cdp = new ChromeDebugger(record.id);
+    this.attachment = new Attachment(this.cdp);
+  }
+
+  get id(): number {
+    return this.record.id;
+  }
+
+  get frames(): Frame[] {
+    for (const frame of this.opened) {
+      if (!frame.closed) continue;
+      this.opened.delete(frame);
+      this.opening.delete(frame.documentId);
+    }
+    return [...this.opened];
+  }
+
+  /** Learns what the tab shows, where no event has told. */
+  async refresh(): Promise<void> {
+    const seen = this.navigations;
+    const top = await chrome.webNavigation.getFrame({ tabId: this.id, frameId: TOP }).catch(ignore);
+    if (!top || seen !== this.navigations) return;
+    this.url = top.url;
+    this.documentId = top.documentId;
+    if (top.errorOccurred && !this.documentId) this.error ??= 'it showed an error';
+  }
+
+  /** Gives a document with its content script running. */
+  frame(documentId: string): Promise<Frame> {
+    void this.frames;
+    let opening = this.opening.get(documentId);
+    if (!opening) {
+      opening = this.open(documentId);
+      this.opening.set(documentId, opening);
+      opening.catch(() => this.opening.delete(documentId));
+    }
+    return opening;
+  }
+
+  private async open(documentId: string): Promise<Frame> {
+    const { task } = this;
+    if (!task) throw new Gone();
+    const frame = await Frame.open(this.id, documentId, () => this.task?.keyPressed());
+    Object.assign(frame, await frame.call('hello', task.id, task.nextPrefix()));
+    this.opened.add(frame);
+    return frame;
+  }
+
+  closeFrames(): void {
+    for (const frame of this.frames) frame.close();
+  }
+
+  /** Makes sure that the debugger is attached. */
+  async attach(): Promise<void> {
+    clearTimeout(this.idleTimer);
+    if (this.attachment.active) return this.attachment.ensure(true);
+    for (let tries = 1; ; tries++) {
+      try {
+        await this.attachment.ensure(this.url.startsWith('http'));
+        if (this.viewport) await this.resize(this.viewport);
+        return;
+      } catch (error) {
+        if (this.gone) throw new Gone();
+        if (tries === ATTACH_TRIES)
+          throw new Fault('unsupported', `Chrome does not let JEV drive this tab: ${(error as Error).message}`);
+        if (tries > 1) await changes.until(() => false, ATTACH_RETRY_MS * tries);
+        await this.clearForeignFrames();
+      }
+    }
+  }
+
+  async resize(viewport: { width: number; height: number }): Promise<void> {
+    this.viewport = viewport;
+    await this.cdp.send('Emulation.setDeviceMetricsOverride', { ...viewport, deviceScaleFactor: 0, mobile: false });
+  }
+
+  private async clearForeignFrames(): Promise<void> {
+    if (!this.task?.allows(this.url)) return;
+    const all = (await chrome.webNavigation.getAllFrames({ tabId: this.id })) ?? [];
+    const cleared = all.map(async ({ documentId }) => (await this.frame(documentId)).call('keepForeignFramesOut'));
+    await within(1000, Promise.allSettled(cleared));
+  }
+
+  /** Lets the debugger leave after an idle time. It stays with an open dialog, which only it can still answer. */
+  rest(ms = IDLE_MS): void {
+    clearTimeout(this.idleTimer);
+    for (const frame of this.frames) frame.tell('rest');
+    this.idleTimer = setTimeout(() => {
+      if (this.record.dialog && ms) this.rest();
+      else void this.attachment.leave();
+    }, ms);
+  }
+
+  dispose(): void {
+    clearTimeout(this.idleTimer);
+    this.closeFrames();
+    this.cdp.dispose();
+  }
+}
