@@ -65,7 +65,7 @@ func (r Runtime) UpdateIfDue(ctx context.Context, progress io.Writer) (Switch, e
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	return r.update(ctx, "", progress, r.AutoUpdate)
+	return r.update(ctx, "", true, progress)
 }
 
 // startUpdate runs the automatic update in a session of its own, since it may outlive the service.

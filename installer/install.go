@@ -50,7 +50,7 @@ func (r Runtime) Install(ctx context.Context, options Options) (Installed, error
 	settings.BrowserDirs = slices.Compact(slices.Sorted(slices.Values(append(settings.BrowserDirs, options.BrowserDirs...))))
 	settings.ToolDirs = toolDirs()
 	installed.Browsers = settings.Browsers()
-	installed.Switch, err = r.switchTo(ctx, self, options.Origin, func(changes *journal, _ Release) error {
+	installed.Switch, err = r.switchTo(ctx, candidate{binary: self, origin: options.Origin}, func(changes *journal, _ Release) error {
 		if err := changes.writeJSON(r.settingsFile(), settings); err != nil {
 			return err
 		}

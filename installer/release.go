@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 
 	"jevbrowser/extension"
 	"jevbrowser/installer/source"
@@ -86,7 +85,7 @@ func Unpack(folder string) error {
 }
 
 // stage makes a release's folder from a binary. Nothing points to it yet.
-func (r Runtime) stage(ctx context.Context, binary string) (Release, error) {
+func (r Runtime) stage(ctx context.Context, changes *journal, binary string) (Release, error) {
 	content, err := os.ReadFile(binary)
 	if err != nil {
 		return Release{}, err
@@ -112,6 +111,8 @@ func (r Runtime) stage(ctx context.Context, binary string) (Release, error) {
 	release.ID = id
 	if known, _ := readJSON[Release](filepath.Join(r.folder(release), releaseFile)); known.ID == id {
 		release = known
+	} else {
+		changes.onUndo(func() error { return os.RemoveAll(r.folder(release)) })
 	}
 	if err := writeJSON(filepath.Join(staging, releaseFile), release); err != nil {
 		return Release{}, err
@@ -145,13 +146,12 @@ func (r Runtime) activate(changes *journal, release Release) error {
 	return changes.link(r.path(currentLink), filepath.Join(releasesFolder, release.ID))
 }
 
-// prune deletes the releases that nothing needs. What it cannot delete only takes up space.
-func (r Runtime) prune(inUse ...string) {
-	inUse = append(inUse, r.path(currentLink), r.path(previousLink))
+// prune deletes all but the current and the previous release. What it cannot delete only takes up space.
+func (r Runtime) prune() {
 	entries, _ := os.ReadDir(r.path(releasesFolder))
 	for _, entry := range entries {
 		folder := r.path(releasesFolder, entry.Name())
-		if !slices.ContainsFunc(inUse, func(kept string) bool { return SameFile(kept, folder) }) {
+		if !SameFile(folder, r.path(currentLink)) && !SameFile(folder, r.path(previousLink)) {
 			_ = os.RemoveAll(folder)
 		}
 	}

@@ -33,11 +33,10 @@ func (r Runtime) LastCheck() Check {
 // Update switches to what the source offers now, once that has proved to work. Without a source it takes the
 // current release's.
 func (r Runtime) Update(ctx context.Context, from source.Source, progress io.Writer) (Switch, error) {
-	return r.update(ctx, from, progress, func() bool { return true })
+	return r.update(ctx, from, false, progress)
 }
 
-// update switches only if the update is still wanted after the fetch, which can take minutes.
-func (r Runtime) update(ctx context.Context, from source.Source, progress io.Writer, wanted func() bool) (Switch, error) {
+func (r Runtime) update(ctx context.Context, from source.Source, unasked bool, progress io.Writer) (Switch, error) {
 	current, err := r.Current()
 	if err != nil {
 		return Switch{}, err
@@ -62,8 +61,9 @@ func (r Runtime) update(ctx context.Context, from source.Source, progress io.Wri
 	if err != nil {
 		err = fmt.Errorf("%w\nThe installed release, %s, stays in use", err, current)
 	} else {
-		done, err = r.switchTo(ctx, binary, origin, func(_ *journal, replaced Release) error {
-			if replaced.ID != current.ID || !wanted() {
+		done, err = r.switchTo(ctx, candidate{binary, origin, unasked}, func(_ *journal, replaced Release) error {
+			// The fetch can take minutes, in which the user may have gone back or said no.
+			if replaced.ID != current.ID || unasked && !r.AutoUpdate() {
 				return errors.New("the installation was changed during the update")
 			}
 			return nil
@@ -97,7 +97,7 @@ func (r Runtime) Rollback(ctx context.Context) (Switch, error) {
 	if err := validate(ctx, r.binary(previous)); err != nil {
 		return Switch{}, fmt.Errorf("%w\nNothing was changed", err)
 	}
-	return r.switchTo(ctx, r.binary(previous), Origin{}, func(changes *journal, _ Release) error {
+	return r.switchTo(ctx, candidate{binary: r.binary(previous)}, func(changes *journal, _ Release) error {
 		return r.setAutoUpdate(changes, false)
 	})
 }
