@@ -16,8 +16,10 @@ const currency = `\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|BRL|MX
 
 var (
 	money = regexp.MustCompile(`(?:` + currency + `) ?\d(?:[\d.,'’]*\d)?|\d(?:[\d.,'’ \x{a0}\x{202f}]*\d)?[ \x{a0}]?(?:` + currency + `)`)
-	// figures are amounts with or without a currency, and addresses of people.
-	figures = regexp.MustCompile(money.String() + `|\b\d[\d.,'’]*[.,]\d\d\b|[\w.+-]+@[\w.-]+`)
+	// amount needs no currency where it has two decimals.
+	amount = regexp.MustCompile(money.String() + `|\b\d[\d.,'’]*[.,]\d\d\b`)
+	// figures are amounts and the addresses of people.
+	figures = regexp.MustCompile(amount.String() + `|[\w.+-]+@[\w.-]+`)
 	// clocks are times of day, countdowns and ages.
 	clocks = regexp.MustCompile(`(?i)\d{4}-\d\d-\d\dT[\d:.]+|\b\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[ap]m\b)?|` +
 		`\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?|secondes?|secondi|segundos?|sekunden?|mins?|minutes?|minuten|minutos?|minuti)\b|` +
