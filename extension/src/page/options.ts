@@ -1,8 +1,18 @@
 // Picks from native selects, and finds the options of custom ones.
 import { Fault } from '../shared/fault.ts';
-import { begin, noteScroll, quiet } from './activity.ts';
+import { begin, noteScroll, quiet, stir } from './activity.ts';
 import { aim } from './aim.ts';
-import { announceChange, descendants, encloses, focused, isDisabled, isShown, lineage, textOf } from './dom.ts';
+import {
+  announceChange,
+  descendants,
+  encloses,
+  focused,
+  isDisabled,
+  isShown,
+  lineage,
+  nextFrame,
+  textOf,
+} from './dom.ts';
 import { label, resolve } from './reader.ts';
 
 const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
@@ -102,18 +112,22 @@ export interface Listing {
   held: boolean;
   /** The focus is in a field that filters the list. */
   searchable: boolean;
-  count: number;
+  /** The control says that it is open, or shows options. */
+  open: boolean;
 }
 
-export async function listing(wanted: string): Promise<Listing> {
+/** Tells how the list stands, once it has settled. It waits that much longer for the option to come. */
+export async function listing(wanted: string, patienceMs = 0): Promise<Listing> {
   await quiet();
+  const deadline = performance.now() + patienceMs;
+  while (!findOption(wanted) && (await stir(deadline - performance.now()))) await nextFrame();
   const option = findOption(wanted);
   const toggles = option?.closest('[aria-multiselectable=true]') || option?.role === 'menuitemcheckbox';
   return {
     found: option !== undefined,
     held: !!toggles && (option?.ariaSelected ?? option?.ariaChecked) === 'true',
     searchable: focused()?.matches('input:read-write') ?? false,
-    count: offered().length,
+    open: custom?.owner.ariaExpanded === 'true' || offered().length > 0,
   };
 }
 

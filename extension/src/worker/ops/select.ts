@@ -6,6 +6,8 @@ import { click } from './pointer.ts';
 import { typeText } from './typing.ts';
 
 const MAX_PAGES = 200;
+/** A list can fill itself by means that no evidence shows, such as a socket. */
+const LATE_OPTION_MS = 1500;
 
 /** Picks in a native select, or opens a custom one and finds the option in it: in sight, by typing or by scrolling. */
 export async function select(run: Run, { ref: wanted = '', option = '' }: Action): Promise<void> {
@@ -19,7 +21,7 @@ export async function select(run: Run, { ref: wanted = '', option = '' }: Action
   const look = () => run.call(frame, 'listing', option);
   if (state === 'closed') await click(run, { ref });
   let list = await look();
-  if (!list.found && !list.count && !list.searchable) {
+  if (!list.found && !list.open && !list.searchable) {
     await keys(run, chordEvents('ArrowDown'));
     list = await look();
   }
@@ -31,6 +33,7 @@ export async function select(run: Run, { ref: wanted = '', option = '' }: Action
   for (let page = 0; !list.found && page < MAX_PAGES && (await run.call(frame, 'scrollOptions', page === 0)); page++)
     list = await look();
 
+  if (!list.found) list = await run.call(frame, 'listing', option, LATE_OPTION_MS);
   if (!list.found) await run.call(frame, 'rejectOption', option);
   if (list.held) run.outcome = 'executed';
   else await click(run, { ref, option });
