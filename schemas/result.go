@@ -30,6 +30,7 @@ const (
 	TargetDisabled    Reason = "target_disabled"
 	ValueRejected     Reason = "value_rejected"
 	ChecksFailed      Reason = "checks_failed"
+	ActionCheckFailed Reason = "action_check_failed"
 	Unverified        Reason = "unverified"
 	NeedsConfirmation Reason = "needs_confirmation"
 	Declined          Reason = "declined"

@@ -46,4 +46,12 @@ type LoopOptions struct {
 	SieveBlocks    int      `json:"sieveBlocks,omitempty"`
 	// CheckActions has Jev judge after each action whether it did what it was meant to.
 	CheckActions bool `json:"checkActions,omitempty"`
+	// TextModel, when set, writes a value that the goal implies and the caller has not given.
+	TextModel TextModelSettings `json:"textModel,omitzero"`
 }
+
+// The sieve's settings where LoopOptions has none.
+const (
+	DefaultSieveThreshold = 0.25
+	DefaultSieveBlocks    = 12
+)

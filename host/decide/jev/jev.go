@@ -23,17 +23,25 @@ type Decider struct {
 	budget  view.Budget
 	// queue holds what is left of a form that one request decided.
 	queue *queue
+	// awaited is the length of the history once the last move given is in it, or 0.
+	awaited int
+	// judged holds the sieve's belief in each block of text.
+	judged map[string]float64
 }
 
 // New makes the decider of one run.
 func New(asker provider.Asker, options schemas.LoopOptions) *Decider {
-	return &Decider{asker: asker, options: options, budget: view.Usual}
+	return &Decider{asker: asker, options: options, budget: view.Usual, judged: map[string]float64{}}
 }
 
 // Decide gives the next move of the form in hand, or else asks the model.
 func (d *Decider) Decide(ctx context.Context, s *decide.Situation) (decide.Decision, error) {
 	t := d.newTurn(s)
-	return t.signed(t.decide(ctx))
+	decision, err := t.decide(ctx)
+	if d.awaited = 0; decision.Move != nil {
+		d.awaited = len(s.History) + 1
+	}
+	return t.signed(decision, err)
 }
 
 // Holds gives the model's belief that the answer to a yes/no question about a page is yes.

@@ -141,6 +141,13 @@ func (p *plan) settle(ctx context.Context, one *field) (decide.Decision, error) 
 	return decide.Decision{}, nil
 }
 
-func (p *plan) lacking(_ context.Context, one *field, answer ranking) (decide.Decision, error) {
-	return decide.Decision{Stop: decide.Needs(one.nodes[0]), Alternatives: answer.moves()}, nil
+// lacking deals with a field for which nothing on offer fits.
+func (p *plan) lacking(ctx context.Context, one *field, answer ranking) (decide.Decision, error) {
+	node := one.nodes[0]
+	text, err := p.write(ctx, node)
+	if text == "" {
+		return decide.Decision{Stop: decide.Needs(node), Alternatives: answer.moves()}, err
+	}
+	written := offerOn(node, schemas.Step{Op: schemas.OpFill, Text: &text}, "")
+	return p.editing(ranking{{written, answer[0].probability}}), nil
 }

@@ -35,7 +35,8 @@ type turn struct {
 }
 
 func (d *Decider) newTurn(s *decide.Situation) *turn {
-	return &turn{Decider: d, Situation: s, ruledOut: map[string]bool{}, focus: view.Focus{Pinned: map[*schemas.Node]bool{}}}
+	focus := view.Focus{Pinned: map[*schemas.Node]bool{}, Dropped: map[*schemas.Node]bool{}}
+	return &turn{Decider: d, Situation: s, ruledOut: map[string]bool{}, focus: focus}
 }
 
 func (t *turn) signed(decision decide.Decision, err error) (decide.Decision, error) {
@@ -48,10 +49,20 @@ func (t *turn) sure(r ranking) bool {
 }
 
 func (t *turn) decide(ctx context.Context) (decide.Decision, error) {
+	if t.options.CheckActions {
+		if stop, err := t.recheck(ctx); stop != nil || err != nil {
+			return decide.Decision{Stop: stop}, err
+		}
+	}
 	if decision, ok := t.queue.next(t.Situation); ok {
 		return decision, nil
 	}
 	t.queue = nil
+	if t.options.Sieve {
+		if err := t.sieve(ctx); err != nil {
+			return decide.Decision{}, err
+		}
+	}
 	var latest *round
 	for range maxRounds {
 		var err error

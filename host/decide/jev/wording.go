@@ -31,7 +31,9 @@ const (
 	askKey    = "To achieve `goal`, the next action is to press a key on `page`. Which?"
 	askLocate = "A recorded step used %s. The site has changed since. Which element of `page` is the same one now, " +
 		"with the same purpose and for the same record?" + dataOnly
-	askHolds = "Judge by `page` alone. %s" + dataOnly
+	askMatters = "Does this passage of a web page help to achieve `goal`, or show whether it is achieved? Passage: %q"
+	askWorked  = "The last step toward `goal` was: %s. Do `page` and `last_change` show that this step did what it was meant to?" + dataOnly
+	askHolds   = "Judge by `page` alone. %s" + dataOnly
 )
 
 func yesNo(id, instructions, yes, no string) provider.Question {
