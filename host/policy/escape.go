@@ -10,25 +10,26 @@ import (
 
 const escapeStarts = `%&\`
 
-func startsEscape(b byte) bool { return b == '%' || b == '&' || b == '\\' }
+func startsEscape(b byte) bool { return strings.IndexByte(escapeStarts, b) >= 0 }
 
 // reading is a way to take what looks like an escape.
-type reading int
+type reading struct {
+	// starts are the bytes that begin one.
+	starts string
+	// twice reads an address inside an address, where %40 has become %2540.
+	twice bool
+}
 
-const (
-	escapedOnce reading = iota
-	// In an address inside an address, %40 has become %2540.
-	escapedTwice
-	literal
-)
+// readings has each kind of escape alone too, since a text may itself hold what looks like another.
+var readings = [...]reading{{starts: escapeStarts}, {starts: "%", twice: true}, {starts: "%"}, {starts: "&"}, {starts: `\`}, {}}
 
 // unescape reads one character that is escaped as in an address, HTML or JSON. Its length is 0 where the
 // text starts with none.
 func (way reading) unescape(text string) (meant rune, length int) {
-	if way == literal {
+	if strings.IndexByte(way.starts, text[0]) < 0 {
 		return 0, 0
 	}
-	if way == escapedTwice {
+	if way.twice {
 		if meant, length = percentRune(text, "%25"); length > 0 {
 			return meant, length
 		}
@@ -101,7 +102,7 @@ func hexAt(text string, at, digits int) (rune, bool) {
 func endsInEscape(text string) bool {
 	for _, length := range [...]int{len(`\n`), len("%20"), len("%2520"), len(`\u0020`)} {
 		if length <= len(text) {
-			if _, found := escapedTwice.unescape(text[len(text)-length:]); found == length {
+			if _, found := (reading{escapeStarts, true}).unescape(text[len(text)-length:]); found == length {
 				return true
 			}
 		}

@@ -83,11 +83,14 @@ func (n *needle) endAt(text string, at int) int {
 	if b := text[at]; b < utf8.RuneSelf && foldRune(rune(b)) != n.runes[0] && !startsEscape(b) {
 		return 0
 	}
-	// The text may itself hold what looks like an escape, so each reading is tried.
 	var count, end int
-	for _, way := range [...]reading{escapedOnce, escapedTwice, literal} {
-		if found, reached := n.follow(text, at, way); found > count {
+	for _, way := range readings {
+		found, reached, metEscape := n.follow(text, at, way)
+		if found > count {
 			count, end = found, reached
+		}
+		if !metEscape {
+			break
 		}
 	}
 	if count == len(n.runes) && n.isMeant(text, at, end) || count < len(n.runes) && n.givesAway(count, text[end:]) {
@@ -97,10 +100,11 @@ func (n *needle) endAt(text string, at int) int {
 }
 
 // follow gives how many of the needle's runes the text has from that byte on, and where they end.
-func (n *needle) follow(text string, at int, way reading) (count, end int) {
+func (n *needle) follow(text string, at int, way reading) (count, end int, metEscape bool) {
 	end = at
 	for at < len(text) && count < len(n.runes) {
 		r, width := utf8.DecodeRuneInString(text[at:])
+		metEscape = metEscape || startsEscape(text[at])
 		if meant, length := way.unescape(text[at:]); length > 0 && (foldRune(meant) == n.runes[count] || n.skips(meant)) {
 			r, width = meant, length
 		}
@@ -111,7 +115,7 @@ func (n *needle) follow(text string, at int, way reading) (count, end int) {
 			break
 		}
 	}
-	return count, end
+	return count, end, metEscape
 }
 
 func (n *needle) skips(r rune) bool {

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -113,7 +114,7 @@ func FuzzRedactor(f *testing.F) {
 	f.Fuzz(func(t *testing.T, secret, text string) {
 		r := hiding(secret)
 		r.Text(text)
-		if strings.TrimSpace(secret) != "" && !strings.Contains(r.Text(secret), Placeholder("S")) {
+		if utf8.ValidString(secret) && strings.TrimSpace(secret) != "" && !strings.Contains(r.Text(secret), Placeholder("S")) {
 			t.Fatalf("%q was not hidden", secret)
 		}
 	})

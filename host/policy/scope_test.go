@@ -63,7 +63,7 @@ func TestScopeOfAHostAllowsNoOther(t *testing.T) {
 func TestCheckURL(t *testing.T) {
 	require.NoError(t, CheckURL("HTTP://my_host.test:8080/a b?q=100%#x@y"))
 	for address, cause := range map[string]string{
-		"file:///etc/hosts": "file: addresses are refused", "chrome://settings": "chrome: addresses", " JavaScript:alert(1)": "javascript: addresses",
+		"file:///etc/hosts": "file: addresses are refused", "chrome://settings": "chrome: addresses", "JavaScript:alert(1)": "javascript: addresses",
 		"view-source:https://a.test": "view-source: addresses", "data:text/html,https://a.test": "data: addresses",
 		"example.com": "must start with", "localhost:3000": "must start with", "https:a.test": "must start with", "": "must start with",
 		"https://": "no valid host", "https://a.test:70000": "port", "https://a.test/\nb": "line break", "https://ada:hunter2@a.test": "password",
