@@ -42,11 +42,12 @@ func TermsOf(spec *schemas.Spec) Terms {
 func termsIn(text string) []string {
 	var terms []string
 	for _, word := range page.Words(text) {
-		if strings.ContainsFunc(word, page.Unspaced) {
+		switch {
+		case strings.ContainsFunc(word, page.Unspaced):
 			terms = append(terms, strings.Split(word, "")...)
-		} else if len(word) > 3 {
+		case len(word) > 3:
 			terms = append(terms, strings.TrimSuffix(word, "s"))
-		} else {
+		default:
 			terms = append(terms, word)
 		}
 	}

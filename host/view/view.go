@@ -125,7 +125,7 @@ func outline(p *page.Page, kept map[*schemas.Node]bool) string {
 	gap := 0
 	mark := func(parent string) {
 		if gap > 0 {
-			lines = append(lines, &schemas.Node{Kind: schemas.KindText, Parent: parent, Role: fmt.Sprintf("(%d left out)", gap)})
+			lines = append(lines, &schemas.Node{Ref: "gap", Kind: schemas.KindText, Parent: parent, Role: fmt.Sprintf("(%d left out)", gap)})
 		}
 		gap = 0
 	}

@@ -30,7 +30,7 @@ func TestTwinsAreOfferedWithTheirRows(t *testing.T) {
 }
 
 func TestDoubtComesWithAlternatives(t *testing.T) {
-	r := startWith(t, schemas.LoopOptions{}, schemas.Spec{}, people, func(q double.Question) double.Belief {
+	r := startWith(t, schemas.LoopOptions{}, schemas.Spec{}, people, func(double.Question) double.Belief {
 		return double.Belief{"click_ada": 0.44, "click_grace": 0.46, "true": 0}
 	})
 	decision := r.Decide()
