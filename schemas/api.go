@@ -30,7 +30,9 @@ type Caller struct {
 	// BrowserExecutable and BrowserEnv are for launching an isolated browser.
 	BrowserExecutable string   `json:"browserExecutable,omitempty"`
 	BrowserEnv        []string `json:"browserEnv,omitempty"`
-	Gates             Gates    `json:"gates,omitzero"`
+	// StopFile is the one that the caller knows. Every client sets it, so it also tells that settings were sent.
+	StopFile string `json:"stopFile,omitempty"`
+	Gates    Gates  `json:"gates,omitzero"`
 }
 
 // Gates are what the command line and Go programs may change about the gates. No MCP argument leads here.

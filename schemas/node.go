@@ -103,3 +103,10 @@ type Hints struct {
 	TestID string `json:"testId,omitempty"`
 	Class  string `json:"class,omitempty"`
 }
+
+// Plain gives a copy of the node without what only JEV's own code reads.
+func (n *Node) Plain() *Node {
+	plain := *n
+	plain.Hints, plain.Ops = nil, nil
+	return &plain
+}

@@ -1,0 +1,73 @@
+package loop
+
+import (
+	"context"
+	"fmt"
+
+	"jevbrowser/host/page"
+	"jevbrowser/schemas"
+)
+
+const staleNotice = "The page changed after the question was put, so the answer was not used. "
+
+// takeAnswer carries out the move that the caller chose or confirmed, if it still means what they were shown.
+func (r *run) takeAnswer(ctx context.Context) *halt {
+	held := r.Answer.Move
+	if held.Step.Op == schemas.OpAnswerDialog {
+		if r.page.Dialog == nil || r.page.Dialog.ID != held.Fingerprint {
+			r.notice = staleNotice
+			return nil
+		}
+		if stop := r.answerDialog(ctx, r.Answer.Confirmed, r.Answer.PromptText); stop != nil || r.Answer.Confirmed {
+			return stop
+		}
+	}
+	if r.Answer.Declined {
+		return &halt{reason: schemas.Declined, message: "Declined, so it was not done. Resume with other steps or another goal, or cancel."}
+	}
+	if r.page.Dialog != nil || r.barred() != nil {
+		r.notice = staleNotice
+		return nil
+	}
+	m := certain("caller", held.Step)
+	m.Move.Stage, m.given = held.Stage, true
+	action, stop := r.bind(held.Step)
+	if r.Answer.Confirmed {
+		m.Decider, m.confirmed, m.Irreversible = held.Decider, true, 1
+		if stop != nil || r.fingerprint(action) != held.Fingerprint {
+			r.notice = staleNotice
+			return nil
+		}
+	}
+	return r.perform(ctx, m)
+}
+
+// meetDialog leaves a dialog open for the user to answer.
+func (r *run) meetDialog(ctx context.Context) *halt {
+	if (r.Gates.AcceptDialogs || r.Gates.AllowIrreversible) && !r.Spec.DryRun && !r.page.Outside {
+		return r.answerDialog(ctx, true, "")
+	}
+	dialog := r.page.Dialog
+	question := fmt.Sprintf("the page's %s dialog %q", dialog.Type, page.Clip(dialog.Message, 2*maxNoteBytes))
+	if dialog.Type == "beforeunload" {
+		question = "leaving a page that says it has unsaved changes"
+	}
+	return &halt{
+		reason:  schemas.NeedsConfirmation,
+		message: fmt.Sprintf("Waiting for an answer to %s. Ask the user, then answer with jev_confirm and the token.", question),
+		pending: schemas.Pending{Action: "Accept " + question, Label: dialog.Type},
+		held:    &schemas.HeldMove{Step: schemas.Step{Op: schemas.OpAnswerDialog}, Fingerprint: dialog.ID},
+	}
+}
+
+func (r *run) answerDialog(ctx context.Context, accept bool, text string) *halt {
+	if r.Progress.Asides > r.Spec.MaxSteps+maxAsides {
+		return &halt{reason: schemas.Looping, message: "The page opens one dialog after another. Close its tab, or cancel."}
+	}
+	m := certain("caller", schemas.Step{Op: schemas.OpAnswerDialog, Option: map[bool]string{true: "accept", false: "dismiss"}[accept]})
+	m.Aside, m.irreversible = true, accept
+	return r.act(ctx, m, schemas.Action{Op: schemas.OpAnswerDialog, Accept: accept, Text: text})
+}
+
+// maxAsides is more than any task needs beyond one for each step.
+const maxAsides = 200
