@@ -3,6 +3,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -84,7 +85,7 @@ func callAs[Reply any](ctx context.Context, c *Client, method string, request an
 	if *caller, err = c.Caller(); err != nil {
 		return nil, err
 	}
-	caller.Gates = c.Gates
+	caller.Gates, caller.StopFile = c.Gates, cmp.Or(caller.StopFile, c.Data.Join("STOP"))
 	return Call[Reply](ctx, c, method, request)
 }
 
@@ -184,4 +185,9 @@ func (c *Client) Ping(ctx context.Context) ([]schemas.Pong, error) {
 		return nil, err
 	}
 	return *pongs, nil
+}
+
+// Delete removes a task that is not running, with its history and evidence.
+func (c *Client) Delete(ctx context.Context, request schemas.TaskRequest) (*schemas.Empty, error) {
+	return Call[schemas.Empty](ctx, c, "delete", request)
 }

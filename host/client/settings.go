@@ -2,7 +2,7 @@ package client
 
 import (
 	"errors"
-	"os"
+	"path/filepath"
 
 	"jevbrowser/host/config"
 	"jevbrowser/host/provider"
@@ -21,23 +21,32 @@ func OwnSettings() (schemas.Caller, error) {
 	if err != nil {
 		return schemas.Caller{}, err
 	}
-	if settings.Get("JEV_CDP_URL") != "" {
+	return CallerFrom(settings.Get)
+}
+
+// CallerFrom makes a caller's settings from the variables that get gives.
+func CallerFrom(get func(string) string) (schemas.Caller, error) {
+	if get("JEV_CDP_URL") != "" {
 		return schemas.Caller{}, errors.New("JEV_CDP_URL is set, but the JEV extension replaces it: " +
 			"unset it, run `jev install` and load the extension into that Chrome")
 	}
-	caller := schemas.Caller{BrowserExecutable: settings.Get("JEV_BROWSER_EXECUTABLE")}
+	caller := schemas.Caller{BrowserExecutable: get("JEV_BROWSER_EXECUTABLE")}
+	if path := get("JEV_STOP_FILE"); path != "" {
+		caller.StopFile, _ = filepath.Abs(path)
+	}
 	for _, name := range browserVariables {
-		if value := os.Getenv(name); value != "" {
+		if value := get(name); value != "" {
 			caller.BrowserEnv = append(caller.BrowserEnv, name+"="+value)
 		}
 	}
-	if text := settings.Get("JEV_MIN_CONFIDENCE"); text != "" {
+	if text := get("JEV_MIN_CONFIDENCE"); text != "" {
 		threshold, err := config.ParseConfidence("JEV_MIN_CONFIDENCE", text)
 		if err != nil {
 			return caller, err
 		}
 		caller.MinConfidence = &threshold
 	}
-	caller.Provider, err = provider.Resolve(settings.Get)
+	var err error
+	caller.Provider, err = provider.Resolve(get)
 	return caller, err
 }

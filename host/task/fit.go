@@ -1,0 +1,223 @@
+package task
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"jevbrowser/host/page"
+	"jevbrowser/schemas"
+)
+
+const (
+	briefHistory = 5
+	// headCost is the most that a summary may take without its history and evidence.
+	headCost = schemas.MaxReplyCost * 2 / 3
+)
+
+// fit cuts a summary down to one page of a view.
+func fit(whole *schemas.Summary, view string, index int) (*schemas.Summary, error) {
+	switch view {
+	case schemas.ViewWhole:
+		return whole, nil
+	case schemas.ViewBrief:
+		return brief(whole), nil
+	}
+	pages := paged(whole)
+	if index >= len(pages) {
+		return nil, fmt.Errorf("index %d is past the last page, which is %d", index, len(pages)-1)
+	}
+	if index < len(pages)-1 {
+		pages[index].More = fmt.Sprintf("Page %d of 0-%d. For more evidence and earlier history, call jev_task with index %d.", index, len(pages)-1, index+1)
+	}
+	return pages[index], nil
+}
+
+// head gives the summary without history and evidence, shortened until it leaves room for them.
+func head(whole *schemas.Summary) *schemas.Summary {
+	s := *whole
+	s.History, s.Evidence, s.Goal = []schemas.HistoryEntry{}, []schemas.Evidence{}, page.Clip(s.Goal, maxGoalBytes)
+	for limit := 1600; schemas.ReplyCost(s) > headCost && limit > 10; limit /= 2 {
+		shorten(&s, limit)
+	}
+	return &s
+}
+
+func shorten(s *schemas.Summary, limit int) {
+	clip := func(limit int, texts ...*string) {
+		for _, text := range texts {
+			*text = page.Clip(*text, limit)
+		}
+	}
+	clip(max(limit, 400), &s.Message)
+	s.Downloads = last(s.Downloads, max(3, limit/50))
+	if s.Page != nil {
+		s.Page = new(*s.Page)
+		clip(max(limit, 200), &s.Page.URL)
+	}
+	if s.BrowserContext != nil {
+		s.BrowserContext = new(*s.BrowserContext)
+		s.BrowserContext.Current, s.BrowserContext.Navigations = s.Page, last(s.BrowserContext.Navigations, limit/200)
+	}
+	if s.LastDecision != nil && s.Pending != nil && limit < 800 {
+		s.LastDecision = new(*s.LastDecision)
+		s.LastDecision.Alternatives = nil
+	}
+	if s.Pending != nil {
+		s.Pending = new(*s.Pending)
+		clip(limit, &s.Pending.Context)
+		clip(max(limit, 400), &s.Pending.Action, &s.Pending.Label)
+		s.Pending.Candidates = edited(s.Pending.Candidates, func(c *schemas.Alternative) { clip(max(limit, 60), &c.Action) })
+	}
+	if s.Verification != nil {
+		s.Verification = &schemas.Verification{Passed: s.Verification.Passed, Checks: edited(s.Verification.Checks, func(c *schemas.CheckResult) {
+			clip(max(limit/4, 10), &c.Check.Value, &c.Check.Name, &c.Detail)
+		})}
+	}
+}
+
+// brief spends its room on the findings, as text alone where their nodes do not fit too.
+func brief(whole *schemas.Summary) *schemas.Summary {
+	trimmed := *whole
+	trimmed.BrowserContext = nil
+	if trimmed.Status == schemas.Completed && trimmed.LastDecision != nil {
+		trimmed.LastDecision = new(*trimmed.LastDecision)
+		trimmed.LastDecision.Alternatives = nil
+	}
+	s := head(&trimmed)
+	for _, entry := range last(whole.History, briefHistory) {
+		s.History = append(s.History, schemas.HistoryEntry{
+			Step: entry.Step, Op: entry.Op, Label: page.Clip(entry.Label, 100), Outcome: entry.Outcome, Decider: entry.Decider,
+			NoEffect: entry.NoEffect, Note: page.Clip(entry.Note, 120),
+		})
+	}
+	room := schemas.MaxReplyCost - schemas.ReplyCost(s)
+	if nodes := countNodes(whole.Evidence); nodes < room/minNodeCost && schemas.ReplyCost(whole.Evidence) <= room {
+		s.Evidence = whole.Evidence
+		return s
+	}
+	s.More = "The evidence is given as text only. jev_task has it with its nodes."
+	for _, evidence := range whole.Evidence {
+		evidence.Nodes, evidence.URL = nil, page.Clip(evidence.URL, maxEvidenceURL)
+		cut := false
+		for len(evidence.Snapshot) > room || schemas.ReplyCost(evidence) > room && evidence.Snapshot != "" {
+			kept := evidence.Snapshot[:max(0, min(room, len(evidence.Snapshot)*9/10))]
+			evidence.Snapshot, cut = kept[:strings.LastIndexByte(kept, '\n')+1], true
+			if room < 0 {
+				break
+			}
+		}
+		cost := schemas.ReplyCost(evidence)
+		if cost <= room {
+			s.Evidence, room = append(s.Evidence, evidence), room-cost
+		} else {
+			cut = true
+		}
+		if cut {
+			s.More = fmt.Sprintf("The evidence (%d fragments) is cut short here. Read all of it with jev_task, index 0 onwards.", len(whole.Evidence))
+			break
+		}
+	}
+	return s
+}
+
+const (
+	minNodeCost    = 80
+	maxEvidenceURL = 600
+)
+
+func countNodes(evidence []schemas.Evidence) (count int) {
+	for _, each := range evidence {
+		count += len(each.Nodes)
+	}
+	return count
+}
+
+// pager fills pages in turn. Pages after the first repeat only what names the task.
+type pager struct {
+	pages []*schemas.Summary
+	room  int
+}
+
+// reserve gives the page on which something of that cost goes.
+func (p *pager) reserve(cost int) *schemas.Summary {
+	if cost > p.room {
+		next := *p.pages[0]
+		next.Pending, next.Verification, next.LastDecision, next.BrowserContext, next.Downloads, next.Page = nil, nil, nil, nil, nil, nil
+		next.History, next.Evidence, next.Message = []schemas.HistoryEntry{}, []schemas.Evidence{}, ""
+		p.pages, p.room = append(p.pages, &next), schemas.MaxReplyCost-schemas.ReplyCost(next)
+	}
+	p.room -= cost
+	return p.pages[len(p.pages)-1]
+}
+
+// paged gives every page: the latest history first, then the evidence, then the earlier history.
+func paged(whole *schemas.Summary) []*schemas.Summary {
+	first := head(whole)
+	p := &pager{pages: []*schemas.Summary{first}, room: schemas.MaxReplyCost - schemas.ReplyCost(first)}
+	history := edited(whole.History, func(entry *schemas.HistoryEntry) { entry.Replay, entry.Alternatives = nil, nil })
+	keepFree := min(p.room/2, minNodeCost*4*countNodes(whole.Evidence))
+	for len(history) > 0 && schemas.ReplyCost(history[len(history)-1]) <= p.room-keepFree {
+		history = p.addLast(history)
+	}
+	for _, evidence := range whole.Evidence {
+		p.addEvidence(evidence)
+	}
+	for len(history) > 0 {
+		history = p.addLast(history)
+	}
+	return p.pages
+}
+
+func (p *pager) addLast(history []schemas.HistoryEntry) []schemas.HistoryEntry {
+	entry := history[len(history)-1]
+	s := p.reserve(schemas.ReplyCost(entry))
+	s.History = slices.Insert(s.History, 0, entry)
+	return history[:len(history)-1]
+}
+
+// addEvidence splits a fragment between its nodes, each of which has one line of the snapshot.
+func (p *pager) addEvidence(evidence schemas.Evidence) {
+	lines, nodes := strings.SplitAfter(evidence.Snapshot, "\n"), evidence.Nodes
+	evidence.Snapshot, evidence.Nodes, evidence.URL = "", nil, page.Clip(evidence.URL, maxEvidenceURL)
+	frame := schemas.ReplyCost(evidence) + minNodeCost
+	if len(nodes) == 0 {
+		s := p.reserve(frame)
+		s.Evidence = append(s.Evidence, evidence)
+	}
+	var part *schemas.Evidence
+	for i, node := range nodes {
+		node = bounded(node)
+		line := page.Clip(lines[min(i, len(lines)-1)], maxLineBytes)
+		cost := schemas.ReplyCost(node) + schemas.ReplyCost(line)
+		if part == nil || cost > p.room {
+			s := p.reserve(frame + cost)
+			s.Evidence = append(s.Evidence, evidence)
+			part = &s.Evidence[len(s.Evidence)-1]
+		} else {
+			p.room -= cost
+		}
+		part.Nodes, part.Snapshot = append(part.Nodes, node), part.Snapshot+line
+	}
+}
+
+const (
+	maxLineBytes = 2100
+	maxNodeCost  = 4600
+)
+
+// bounded gives a node that fits a reply, marked as partial if it had to be cut.
+func bounded(node *schemas.Node) *schemas.Node {
+	node = node.Plain()
+	for limit := 1600; limit > 10 && schemas.ReplyCost(node) > maxNodeCost; limit /= 2 {
+		node.Partial, node.Options = true, node.Options[:min(len(node.Options), limit/8)]
+		node.Options = edited(node.Options, func(option *string) { *option = page.Clip(*option, limit) })
+		if node.Form != nil {
+			node.Form = &schemas.Form{Method: node.Form.Method, Action: page.Clip(node.Form.Action, limit)}
+		}
+		for _, text := range []*string{&node.Name, &node.Text, &node.Description, &node.Value, &node.Error, &node.Href} {
+			*text = page.Clip(*text, limit)
+		}
+	}
+	return node
+}
