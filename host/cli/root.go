@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -44,6 +45,10 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	for _, command := range commands {
 		root.AddCommand(command())
 	}
+	// Chrome starts a native host with the asking extension's origin as its first argument.
+	if len(args) > 0 && strings.HasPrefix(args[0], "chrome-extension://") {
+		args = []string{nativeHostName, args[0]}
+	}
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -56,7 +61,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case errors.Is(err, errIncomplete):
 		return exitIncomplete
 	default:
-		fmt.Fprintln(stderr, "jev:", err)
+		fmt.Fprintln(stderr, "jev:", printable(err.Error()))
 		return exitError
 	}
 }

@@ -1,0 +1,36 @@
+package mcp
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/invopop/jsonschema"
+
+	"jevbrowser/schemas"
+)
+
+// schemaOf gives the JSON Schema of a tool's arguments. Every byte of it is spent from the calling agent's
+// context, so it leaves out what the service checks anyway.
+func schemaOf[Arguments any]() json.RawMessage {
+	reflector := jsonschema.Reflector{DoNotReference: true, Anonymous: true, AllowAdditionalProperties: true}
+	schema := reflector.Reflect(new(Arguments))
+	schema.Version = ""
+	trim(schema, true)
+	encoded, _ := json.Marshal(schema) // A schema always encodes.
+	return encoded
+}
+
+// trim keeps one description of each field: a patch and a drag's end repeat what is described beside them.
+func trim(schema *jsonschema.Schema, described bool) {
+	if schema == nil {
+		return
+	}
+	if !described {
+		schema.Description = ""
+	}
+	schema.Enum = slices.DeleteFunc(schema.Enum, func(value any) bool { return value == string(schemas.OpAnswerDialog) })
+	trim(schema.Items, described)
+	for pair := schema.Properties.Oldest(); pair != nil; pair = pair.Next() {
+		trim(pair.Value, described && !slices.Contains([]string{"patch", "to", "check"}, pair.Key))
+	}
+}
