@@ -26,7 +26,7 @@ const ticketSpec = `{
 		"refund": {"type": "noul", "instructions": "Does it ask for a refund?"}}}`
 
 const tickets = "\uFEFFTickets of March\r\n\r\nID;Plan;Text\r\n" +
-	"1;pro;billing: refund me!!\r\n2;free;login fails!\r\n;;\r\n3;pro;spam\r\n4;free;=cmd|<script>alert(1)</script>\r\n5;pro;billing, again\r\n"
+	"1;pro;billing: refund me!!\r\n2;free;login fails!\r\n;;\r\n3;pro;spam\r\n4;free;=cmd|<script>alert(1)</script>\r\n5; PRO;billing, again\r\n"
 
 // readTicket answers by the words of a ticket, and is unsure of a topic that it does not name.
 func readTicket(q double.Question) double.Belief {

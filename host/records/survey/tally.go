@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"jevbrowser/host/provider"
 	"jevbrowser/host/records"
 )
@@ -159,19 +161,21 @@ func newGrouper(spec Spec, name string) *grouper {
 }
 
 func (g *grouper) add(record entry, kept []string, marks []mark) {
-	var value string
+	var value, key string
 	var confidence float64
 	if g.question >= 0 {
 		value, confidence = g.spec.Questions[g.question].Options[marks[g.question].label()].Key, marks[g.question].confidence()
+		key = value
 	} else {
 		value = cmp.Or(kept[g.field], noValue)
+		// Spellings that differ only in case, spacing or Unicode form are one group, under the first one met.
+		key = strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(value)), " "))
 		confidence = slices.MinFunc(marks, func(a, b mark) int { return cmp.Compare(a.sureness, b.sureness) }).confidence()
 	}
-	if g.groups[value] == nil && len(g.groups) < maxGroups {
-		value = strings.Clone(value)
-		g.groups[value] = newGroup(g.spec, value)
+	if g.groups[key] == nil && len(g.groups) < maxGroups {
+		g.groups[strings.Clone(key)] = newGroup(g.spec, strings.Clone(value))
 	}
-	into := cmp.Or(g.groups[value], g.other)
+	into := cmp.Or(g.groups[key], g.other)
 	into.add(g.spec, marks)
 	into.offer(record, confidence, g.spec.ExamplesPerGroup)
 }

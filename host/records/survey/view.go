@@ -115,7 +115,7 @@ func (r *Report) questionView(q int) questionView {
 	case question.Type == provider.Noul:
 		slices.Reverse(v.Bars)
 	case r.Evaluated > 0:
-		v.Summary = fmt.Sprintf("The mean is %.2f on levels 0 to %d. %s", t.values/float64(r.Evaluated), len(t.counts)-1, v.Summary)
+		v.Summary = fmt.Sprintf("The mean is %.2f (levels 0 to %d). %s", t.values/float64(r.Evaluated), len(t.counts)-1, v.Summary)
 	}
 	v.Calibration = "Not checked against labels."
 	if result, ok := r.Calibration[question.ID]; ok {
