@@ -23,7 +23,9 @@ type State struct {
 	// Given lists the values, secrets and files that the caller supplied.
 	Given []string `json:"given,omitempty"`
 	// Unmet lists the checks that do not hold yet.
-	Unmet     []string `json:"not_yet_true,omitempty"`
+	Unmet []string `json:"not_yet_true,omitempty"`
+	// Wanted lists the checks that only a model can judge.
+	Wanted    []string `json:"true_when_done,omitempty"`
 	History   []string `json:"steps_taken,omitempty"`
 	Collected int      `json:"fragments_collected,omitempty"`
 	Changes   string   `json:"last_change,omitempty"`
@@ -56,6 +58,11 @@ func stateOf(s *decide.Situation) State {
 	}
 	for _, check := range s.FailedChecks {
 		state.Unmet = append(state.Unmet, expectation(check))
+	}
+	for _, check := range s.Spec.Checks {
+		if check.Kind == schemas.CheckQuestion {
+			state.Wanted = append(state.Wanted, expectation(check))
+		}
 	}
 	if len(s.Navigations) > 1 {
 		state.Visited = last(s.Navigations, recentPlaces)

@@ -43,7 +43,8 @@ type Focus struct {
 
 // View is a page cut down to a budget.
 type View struct {
-	State State
+	State  State
+	Budget Budget
 	// Nodes are those shown, in reading order.
 	Nodes []*schemas.Node
 	// Hidden are the controls that did not fit, the most relevant first.
@@ -54,7 +55,7 @@ type View struct {
 
 // Of makes the view of a situation.
 func Of(s *decide.Situation, budget Budget, focus Focus) *View {
-	v := &View{Terms: TermsOf(s.Spec)}
+	v := &View{Budget: budget, Terms: TermsOf(s.Spec)}
 	kept := selection{page: s.Page, left: budget, has: map[*schemas.Node]bool{}, captioned: map[*schemas.Node]bool{}}
 	for _, node := range byRelevance(s, v.Terms, focus.Pinned) {
 		if focus.Dropped[node] && !Alarming(s.Page, node) {

@@ -1,7 +1,6 @@
 package jev
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -243,5 +242,5 @@ func (t *turn) orders() []goal.Clause {
 
 // brief is all that the caller wrote about the task.
 func (t *turn) brief() string {
-	return strings.Join(append([]string{cmp.Or(t.Spec.Goal, " ")}, t.Spec.Plan...), "\n")
+	return strings.Join(append([]string{t.Spec.Goal}, t.Spec.Plan...), "\n")
 }

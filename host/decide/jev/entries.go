@@ -2,6 +2,7 @@ package jev
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -18,6 +19,8 @@ const (
 )
 
 var (
+	number = regexp.MustCompile(`(?:\B-)?\d+(?:[.,]\d+)*`)
+
 	leave    = offer{key: "leave", label: "leave it as it is", means: nothing}
 	notGiven = offer{key: "missing", label: "it must be filled in, but with something that is not listed here", means: missing}
 )
@@ -141,8 +144,8 @@ func (t *turn) selecting(node *schemas.Node, option string) schemas.Step {
 	return schemas.Step{Op: schemas.OpSelect, Option: option}
 }
 
-// ownTexts gives the goal's own words that a field could take: its quotations and, with no values given, what
-// it may be searching for.
+// ownTexts gives the goal's own words that a field could take: its quotations, its numbers and, with no
+// values given, what it may be searching for.
 func (t *turn) ownTexts(node *schemas.Node) []string {
 	if opOf(node) != schemas.OpFill || node.Private != "" {
 		return nil
@@ -151,6 +154,9 @@ func (t *turn) ownTexts(node *schemas.Node) []string {
 	searches := len(t.Spec.Values) == 0 && t.takesQuery(node)
 	for _, clause := range t.orders() {
 		texts = append(texts, clause.Quotations()...)
+		if node.Role == "slider" || node.Role == "spinbutton" {
+			texts = append(texts, number.FindAllString(clause.Between(0, len(clause.Words)), -1)...)
+		}
 		if searches {
 			texts = append(texts, clause.Topics()...)
 		}

@@ -12,10 +12,12 @@ import (
 )
 
 const (
-	// A step's request asks about so many fields, and lists so many entries for each. The rest can be asked for.
-	maxFields  = 60
+	// A step's request spends so many bytes on fields for each control of its view's budget, and lists so many
+	// entries for a field. The rest can be asked for.
+	fieldBytes = 300
 	maxEntries = 50
 	maxEndings = 8
+	maxHinted  = 6
 )
 
 // field is one thing to fill in: a control, or a group of radio buttons.
@@ -36,6 +38,8 @@ type form struct {
 	// group is the form or dialog. It is nil for the fields that stand in none.
 	group  *schemas.Node
 	fields []*field
+	// partial says that some of its fields did not fit the request.
+	partial bool
 	// endings are what could follow once it is filled in. The first is to look again.
 	endings []offer
 	ending  ranking
@@ -102,14 +106,21 @@ func (t *turn) formsInView() []*form {
 		f.fields, fields = append(f.fields, one), append(fields, one)
 	}
 	labels := t.labels(t.view.Nodes)
-	for i, one := range fields {
-		one.title = t.title(one, labels)
-		if i < maxFields && !t.settled(one) {
-			t.offerEntries(one, fields)
-		}
-	}
+	room := fieldBytes * t.view.Budget.Controls
 	for _, f := range forms {
+		f.partial = slices.ContainsFunc(t.view.Hidden, func(node *schemas.Node) bool { return decide.IsField(node) && groupOf(t.Page, node) == f.group })
 		f.endings = t.endings(f, labels)
+		for _, one := range f.fields {
+			one.title = t.title(one, labels)
+			switch {
+			case t.settled(one):
+			case room <= 0:
+				f.partial = true
+			default:
+				t.offerEntries(one, fields)
+				room -= len(askField) + len(one.title) + sizeOf(one.offers)
+			}
+		}
 	}
 	return forms
 }
@@ -185,7 +196,7 @@ func (t *turn) offerEntries(one *field, all []*field) {
 	if own >= 0 && supplies[own].step.Value != "" && supplies[own].text == node.Value {
 		return
 	}
-	if own >= 0 && node.Value == "" && !node.Filled {
+	if own >= 0 && len(node.Options) == 0 && node.Value == "" && !node.Filled {
 		one.hint = ": " + supplies[own].label
 	}
 	entries := t.entriesFrom(node, slices.DeleteFunc(supplies, func(s supply) bool {
@@ -195,6 +206,12 @@ func (t *turn) offerEntries(one *field, all []*field) {
 		}
 		return claimed && !shareWords(s.name, node.Name)
 	}))
+	if len(node.Options) > 0 {
+		for _, entry := range shortlist(entries, t.view.Terms, maxHinted) {
+			one.hint += "," + strings.TrimPrefix(entry.label, "select")
+		}
+		one.hint = strings.Replace(one.hint, ",", ", such as", 1)
+	}
 	one.offers = append([]offer{leave}, shortlist(entries, t.view.Terms, maxEntries)...)
 	if len(entries) > maxEntries {
 		one.offers = append(one.offers, offer{key: "more", label: "select one of its other options, which are not listed here", means: unlisted})
@@ -205,21 +222,24 @@ func (t *turn) offerEntries(one *field, all []*field) {
 
 // endings lists the ways to send a form. A disabled button is among them, since filling in may enable it.
 func (t *turn) endings(f *form, labels map[*schemas.Node]string) []offer {
-	var endings []offer
-	sends := false
+	var senders, others []offer
 	for _, node := range t.view.Nodes {
-		if node.Role == "button" && groupOf(t.Page, node) == f.group && !decide.IsField(node) {
-			endings = append(endings, t.click(node, labels[node]))
-			sends = sends || node.Submits
+		switch {
+		case node.Role != "button" || groupOf(t.Page, node) != f.group || decide.IsField(node):
+		case node.Submits:
+			senders = append(senders, t.click(node, labels[node]))
+		default:
+			others = append(others, t.click(node, labels[node]))
 		}
 	}
-	endings = shortlist(endings, t.view.Terms, maxEndings)
+	endings := shortlist(senders, t.view.Terms, maxEndings)
+	endings = append(endings, shortlist(others, t.view.Terms, maxEndings-len(endings))...)
 	for _, one := range f.fields {
-		if node := one.nodes[0]; !sends && opOf(node) == schemas.OpFill && decide.Searches(t.Page, node) {
+		if node := one.nodes[0]; len(senders) == 0 && opOf(node) == schemas.OpFill && (len(f.fields) == 1 || decide.Searches(t.Page, node)) {
 			endings = append(endings, pressEnter(node, labels[node]))
 		}
 	}
-	if len(endings) == 0 {
+	if endings = t.allowed(endings); len(endings) == 0 {
 		return nil
 	}
 	return append([]offer{{key: "look", label: "none of these yet: look at the page again first", means: nothing}}, endings...)

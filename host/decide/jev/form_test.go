@@ -72,6 +72,23 @@ func TestALongFormTakesOneSmallRequest(t *testing.T) {
 	require.Less(t, r.model.Counts().Tokens, 10000)
 }
 
+func TestAFormTooLargeForOneRequestIsNotSentHalfFilled(t *testing.T) {
+	outline, spec, rules := "form\n", schemas.Spec{}, []string{}
+	for i := range 50 {
+		outline += fmt.Sprintf("  textbox \"Field%d\" #f%d\n", i, i)
+		spec.Values = append(spec.Values, schemas.Value{Label: fmt.Sprint("Datum", i), Text: strings.Repeat("words ", 8)})
+		rules = append(rules, fmt.Sprintf(`[f%d] => "Datum%d"`, i, i))
+	}
+	r := start(t, spec, outline+`  button "Next" #go submits`, append(rules, "fill in", `click button "Next"`)...)
+	require.Len(t, r.Play("click go"), 51)
+	require.LessOrEqual(t, r.requests(), 6)
+}
+
+func TestASliderTakesANumberOfTheGoal(t *testing.T) {
+	r := start(t, schemas.Spec{Goal: "Set room 4 to -2.5 degrees."}, `slider "Heat" #heat value="20"`, `enter "-2.5"`, "replace the text")
+	require.Equal(t, []string{"fill heat=-2.5"}, r.Play("fill heat=-2.5"))
+}
+
 func TestValuesFindFieldsOfOtherNames(t *testing.T) {
 	r := start(t, schemas.Spec{Values: values("Email", "a@b.test", "Surname", "Byron")}, `
 form

@@ -48,6 +48,14 @@ func choice(id, instructions string, offers []offer) provider.Question {
 	return question
 }
 
+func sizeOf(offers []offer) int {
+	size := 0
+	for _, o := range offers {
+		size += len(o.key) + len(o.label)
+	}
+	return size
+}
+
 // belief is an offer with the model's probability for it.
 type belief struct {
 	offer

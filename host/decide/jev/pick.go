@@ -47,8 +47,8 @@ func (t *turn) pick(ctx context.Context, instructions string, offers []offer, ot
 func heatsOf(offers []offer) [][]offer {
 	var heats [][]offer
 	start, size := 0, 0
-	for i, o := range offers {
-		size += len(o.key) + len(o.label)
+	for i := range offers {
+		size += sizeOf(offers[i : i+1])
 		if i+1 == len(offers) || i+1-start == heatOffers || size > heatBytes {
 			heats = append(heats, offers[start:i+1:i+1])
 			start, size = i+1, 0

@@ -34,7 +34,7 @@ func (r *round) planForm() *plan {
 	rival := 0.0
 	for i, b := range r.next {
 		f, one := r.fieldOf(b.node)
-		if i == 0 || f == p.form && b.means == edit && one.wants(b.offer) || p.form.sentBy(b.offer) && p.endsWith(b.offer) {
+		if i == 0 || f == p.form && b.means == edit && one.wants(b.offer) || p.form.endsWith(b.offer) {
 			p.probability += b.probability
 		} else {
 			rival = max(rival, b.probability)
@@ -46,11 +46,11 @@ func (r *round) planForm() *plan {
 }
 
 func (f *form) sentBy(o offer) bool {
-	return o.node != nil && (o.node.Submits || o.step.Op == schemas.OpPress) &&
-		slices.ContainsFunc(f.endings, func(ending offer) bool { return ending.key == o.key })
+	sends := o.node != nil && (o.node.Submits || o.step.Op == schemas.OpPress)
+	return f.endsWith(o) || sends && slices.ContainsFunc(f.endings, func(ending offer) bool { return ending.key == o.key })
 }
 
-func (p *plan) endsWith(o offer) bool { return len(p.form.ending) > 0 && p.form.ending[0].key == o.key }
+func (f *form) endsWith(o offer) bool { return len(f.ending) > 0 && f.ending[0].key == o.key }
 
 func wantsChange(f *field) bool { return len(f.answer) > 0 && f.answer[0].means != nothing }
 
@@ -63,7 +63,7 @@ func (f *field) wants(o offer) bool {
 func (p *plan) start(ctx context.Context) (decide.Decision, error) {
 	q := &queue{group: p.form.group, seen: p.Page}
 	doubtful := p.picked
-	ready := true
+	ready := !p.form.partial
 	for _, one := range p.form.fields {
 		switch node := one.nodes[0]; {
 		case p.sure(one.answer) && one.answer[0].means == act:

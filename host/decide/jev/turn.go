@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"jevbrowser/host/decide"
-	"jevbrowser/host/policy"
 	"jevbrowser/host/provider"
 	"jevbrowser/host/view"
 	"jevbrowser/schemas"
@@ -135,9 +134,6 @@ func (r *round) handBack() decide.Decision {
 
 func (r *round) blocked() decide.Decision {
 	stop := &decide.Stop{Reason: schemas.Blocked, Message: "Jev judges that this page blocks the way to the goal. Look at the page, then resume."}
-	if policy.SignInWall(r.Page) {
-		stop.Reason, stop.Message = schemas.LoginRequired, "The page asks to sign in. Sign in there, or give secrets, then resume."
-	}
 	return decide.Decision{Stop: stop, Alternatives: r.alternatives()}
 }
 
