@@ -2,6 +2,7 @@ package rig
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,15 +41,20 @@ type ChromeOptions struct {
 	Windowed bool
 	// Extensions are the folders of further extensions.
 	Extensions []string
+	// Installed is a user data folder that `jev install` has set up. The rig then writes no extension or manifest.
+	Installed string
 }
 
 // StartChrome starts a user's browser, and waits until its extension is connected.
 func (r *Rig) StartChrome(ctx context.Context, options ChromeOptions) (*Chrome, error) {
-	c := &Chrome{Profile: filepath.Join(r.Home, "chrome-"+options.Profile)}
+	c := &Chrome{Profile: cmp.Or(options.Installed, filepath.Join(r.Home, "chrome-"+options.Profile))}
 	portFile := filepath.Join(c.Profile, "DevToolsActivePort")
 	program, err := launch.Find(r.get("JEV_BROWSER_EXECUTABLE"))
 	before, statusErr := r.Status(ctx, schemas.StatusRequest{})
-	if err := errors.Join(err, statusErr, extension.Unpack(r.Data.Extension()), nativemsg.WriteManifest(c.Profile, r.Program), os.RemoveAll(portFile)); err != nil {
+	if options.Installed == "" {
+		err = errors.Join(err, extension.Unpack(r.Data.Extension()), nativemsg.WriteManifest(c.Profile, r.Program))
+	}
+	if err := errors.Join(err, statusErr, os.RemoveAll(portFile)); err != nil {
 		return nil, err
 	}
 	browser := exec.Command(program, "--user-data-dir="+c.Profile, "--remote-debugging-port=0", "--no-first-run", "--no-sandbox",

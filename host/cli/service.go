@@ -80,7 +80,7 @@ func printService(command *cobra.Command) error {
 }
 
 func runService(command *cobra.Command) error {
-	err := service.Run(command.Context(), service.Options{Data: config.Data(), OwnSettings: client.OwnSettings})
+	err := service.Run(command.Context(), service.Options{Data: config.Data(), OwnSettings: client.OwnSettings, Upkeep: installer.Own().Upkeep})
 	if errors.Is(err, service.ErrOwned) {
 		fmt.Fprintln(command.ErrOrStderr(), "The service is running already.")
 		return nil

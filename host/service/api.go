@@ -31,7 +31,16 @@ func (s *server) methods() map[string]method {
 		"inspect": typed(s.tasks.Inspect),
 		"status":  typed(s.tasks.Status),
 		"ping":    typed(s.tasks.Ping),
+		"retire":  typed(s.retire),
 	}
+}
+
+func (s *server) retire(_ context.Context, request schemas.RetireRequest) (schemas.Empty, error) {
+	err := s.tasks.Retire(request)
+	if err == nil {
+		s.end()
+	}
+	return schemas.Empty{}, err
 }
 
 func typed[Request, Reply any](call func(context.Context, Request) (Reply, error)) method {

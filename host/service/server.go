@@ -1,6 +1,7 @@
 package service
 
 import (
+	"context"
 	"crypto/subtle"
 	"errors"
 	"net/http"
@@ -20,6 +21,7 @@ type server struct {
 	clientToken, extensionToken string
 	hub                         *bridge.Hub
 	tasks                       *task.Manager
+	end                         context.CancelFunc
 }
 
 func (s *server) origin() string { return "http://" + s.host }

@@ -39,6 +39,8 @@ type Options struct {
 	Data config.DataDir
 	// OwnSettings stand in for a caller's, when the side panel or the dashboard asks.
 	OwnSettings func() (schemas.Caller, error)
+	// Upkeep, if set, is called once the data folder is this service's, before it listens.
+	Upkeep func(context.Context)
 }
 
 // Run serves until ctx ends.
@@ -49,6 +51,11 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer lock.Close()
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	if options.Upkeep != nil {
+		options.Upkeep(ctx)
+	}
 	db, err := store.Open(data.Database())
 	if err != nil {
 		return err
@@ -62,7 +69,7 @@ func Run(ctx context.Context, options Options) error {
 
 	changed := new(notify.Signal)
 	changed.Raise() // so that no revision is the zero of a request that names none
-	s := &server{host: listener.Addr().String(), clientToken: rand.Text(), extensionToken: rand.Text()}
+	s := &server{host: listener.Addr().String(), clientToken: rand.Text(), extensionToken: rand.Text(), end: end}
 	s.hub = &bridge.Hub{Build: extension.Build(), Changed: changed, Name: func(hello schemas.Hello) string { return profileName(db, hello) }}
 	s.tasks, err = task.New(task.Options{
 		Data: data, Store: db, Hub: s.hub, Changed: changed, Dashboard: s.origin() + "/", OwnSettings: options.OwnSettings,

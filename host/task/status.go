@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"time"
 
 	"jevbrowser/host/page"
@@ -16,6 +17,13 @@ const (
 	pingWithin       = 5 * time.Second
 )
 
+// program is resolved at the start, since an update may turn a link in its path to another release.
+var program = func() string {
+	path, _ := os.Executable()
+	path, _ = filepath.EvalSymlinks(path)
+	return path
+}()
+
 // Status gives the service's state, and the tasks that the caller may see.
 func (m *Manager) Status(ctx context.Context, request schemas.StatusRequest) (*schemas.ServiceStatus, error) {
 	if err := checkRequest(schemas.TaskRequest{SessionID: request.SessionID, WaitMs: request.WaitMs, Index: min(request.Limit, request.Offset)}); err != nil {
@@ -27,7 +35,6 @@ func (m *Manager) Status(ctx context.Context, request schemas.StatusRequest) (*s
 
 	// Settings that cannot be read are reported when a task needs them.
 	caller, _ := m.callerFor(ctx, &task{}, request.Caller)
-	program, _ := os.Executable()
 	status := &schemas.ServiceStatus{
 		Configured: caller.Provider.Configured(), Model: cmp.Or(caller.Provider.Model, "local"),
 		SessionID: request.SessionID, Dashboard: m.Dashboard, Revision: m.Changed.Count(), Extension: m.extensionStatus(),
