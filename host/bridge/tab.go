@@ -113,9 +113,7 @@ func (t *Tab) Call(ctx context.Context, command schemas.Command) (*schemas.Reply
 
 func (t *Tab) redact(reply *schemas.Reply) {
 	for _, text := range reply.Typed {
-		if t.Redactor.Text(text) == text {
-			t.Redactor.Add("earlier", text)
-		}
+		t.Redactor.Add("earlier", text)
 	}
 	failures := []*schemas.Failure{reply.Failure}
 	if effect := reply.Effect; effect != nil {

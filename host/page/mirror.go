@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -60,6 +61,11 @@ func (m *Mirror) Apply(seen *schemas.Observation) (*Page, error) {
 	}
 	if len(framed) > 0 {
 		next.Nodes = withFrames(nil, next.Nodes, framed)
+	}
+	// Every walk up the tree relies on this to end.
+	if slices.ContainsFunc(next.Nodes, func(node *schemas.Node) bool { return next.Position(node.Parent) >= next.Position(node.Ref) }) {
+		m.Forget()
+		return nil, errors.New("the browser sent a node before its parent")
 	}
 	if !same {
 		m.version++
