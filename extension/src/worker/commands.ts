@@ -5,7 +5,7 @@ import { ignore } from '../shared/signal.ts';
 import { act } from './act.ts';
 import { observe, observeChange } from './observe.ts';
 import { open, wake } from './open.ts';
-import { endTask, taskFor, tasks } from './registry.ts';
+import { release, taskFor, tasks } from './registry.ts';
 import { DialogOpened, Run } from './run.ts';
 import type { Task } from './task.ts';
 
@@ -16,7 +16,7 @@ const queues = new WeakMap<Task, Promise<unknown>>();
 /** Readies the tab of a task that may have rested since its last command. */
 async function resume(run: Run): Promise<void> {
   const { task, command } = run;
-  if (command.open) task.stopped = undefined;
+  if (command.open) Object.assign(task, { stopped: undefined, ended: false });
   if (task.stopped) throw new Fault('stopped', task.stopped);
   // An alert that came while the task rested was left to the user.
   const blocked = task.blockedTab;
@@ -60,14 +60,6 @@ async function drive(task: Task, command: Command): Promise<Body> {
   return body;
 }
 
-function release(task: Task, ended?: boolean): Body {
-  task.driving = false;
-  task.stopped = undefined;
-  for (const tab of task.tabs) tab.rest();
-  if (ended || !task.tabs.length) endTask(task);
-  return {};
-}
-
 export async function answer(command: Command): Promise<Body> {
   if (command.ping) return { tabs: (await chrome.tabs.query({})).length };
   if (command.reload) {
@@ -82,9 +74,11 @@ export async function answer(command: Command): Promise<Body> {
     const failure = failureOf(new Fault('tab_gone', 'the task has no tab in this browser'));
     return { failure, effect: command.act && { outcome: 'not_executed', failure } };
   }
-  const turn = (queues.get(task) ?? Promise.resolve()).then(() =>
-    command.release ? release(task, command.release.ended) : drive(task, command),
-  );
+  const turn = (queues.get(task) ?? Promise.resolve()).then(() => {
+    if (!command.release) return drive(task, command);
+    release(task, !!command.release.ended);
+    return {};
+  });
   queues.set(task, turn.then(ignore, ignore));
   return turn;
 }

@@ -10,7 +10,7 @@ import { type Tab, TOP } from './tab.ts';
 
 type Listed = chrome.tabs.Tab & { id: number; url: string };
 
-const isFree = ({ id }: Listed) => !tabs.get(id)?.task;
+const isFree = ({ id }: Listed) => tabs.get(id)?.free ?? true;
 const isOwn = ({ id }: Listed) => tabs.get(id)?.record.own ?? false;
 
 /** Lists the web pages that are open, the one last used first. */

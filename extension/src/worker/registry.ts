@@ -5,7 +5,11 @@ import { changes, Tab, type TabRecord } from './tab.ts';
 import { Task, type TaskRecord } from './task.ts';
 
 /** How many tabs of ended tasks stay open for inspection. */
-const KEPT_TABS = 3;
+const KEPT_ENDED = 3;
+/** How many stay open for tasks whose caller may never return. Opening such a task again brings its page back. */
+const KEPT_WAITING = 16;
+/** A task that has lost its tabs is remembered for a while, so that its new refs differ from its old ones. */
+const KEPT_TABLESS = 64;
 
 export const tabs = new Map<number, Tab>();
 export const tasks = new Map<string, Task>();
@@ -40,8 +44,13 @@ function add(record: TabRecord): Tab {
 
 export function assign(task: Task, tabId: number, own: boolean): Tab {
   const tab = tabs.get(tabId) ?? add({ id: tabId, own, typed: [] });
+  if (tab.task) {
+    // Popups are of no use to a task that has lost their opener.
+    for (const other of tab.task.tabs.splice(0)) other.task = undefined;
+  }
+  tab.closeFrames();
+  tab.viewport = undefined;
   tab.task = task;
-  tab.record.freedAt = undefined;
   task.tabs.push(tab);
   void save();
   return tab;
@@ -62,28 +71,40 @@ export function forget(tab: Tab): void {
   changes.raise();
 }
 
-export function endTask(task: Task): void {
-  tasks.delete(task.id);
+/** Lets a task rest. An ended one keeps its tabs only until another task wants them. */
+export function release(task: Task, ended: boolean): void {
+  task.driving = false;
+  task.stopped = undefined;
+  task.ended = ended;
   for (const tab of task.tabs) {
-    tab.task = undefined;
-    tab.viewport = undefined;
-    tab.record.freedAt = Date.now();
-    tab.closeFrames();
+    tab.record.restingSince = Date.now();
+    tab.rest();
   }
-  void save();
-  void closeSurplus();
+  void closeSurplus().then(save);
 }
 
-/** A tab that the user is looking at, has pinned or has moved out of the group is theirs now. */
 async function closeSurplus(): Promise<void> {
-  const free = [...tabs.values()].filter(({ record, task }) => record.own && !task);
-  const surplus = free.sort((a, b) => (b.record.freedAt ?? 0) - (a.record.freedAt ?? 0)).slice(KEPT_TABS);
-  for (const tab of surplus) {
-    const shown = await chrome.tabs.get(tab.id).catch(ignore);
-    const window = shown && (await chrome.windows.get(shown.windowId).catch(ignore));
-    const inGroup = shown?.groupId !== chrome.tabGroups.TAB_GROUP_ID_NONE && !shown?.active;
-    if (window && !tab.task && (inGroup || (window.type === 'popup' && !window.focused))) await close(tab);
-  }
+  const resting = [...tabs.values()]
+    .filter(({ record, task }) => record.own && !task?.driving)
+    .sort((a, b) => (b.record.restingSince ?? 0) - (a.record.restingSince ?? 0));
+  const surplus = [
+    ...resting.filter((tab) => tab.free).slice(KEPT_ENDED),
+    ...resting.filter((tab) => !tab.free).slice(KEPT_WAITING),
+  ];
+  for (const tab of surplus) if ((await isLeftAlone(tab)) && tabs.has(tab.id) && !tab.task?.driving) await close(tab);
+
+  const tabless = [...tasks.values()].filter((task) => !task.tabs.length && !task.driving);
+  for (const task of tabless.slice(0, -KEPT_TABLESS)) tasks.delete(task.id);
+}
+
+/** A tab that the user is looking at, has pinned or has moved out of the group is theirs for now. */
+async function isLeftAlone(tab: Tab): Promise<boolean> {
+  const shown = await chrome.tabs.get(tab.id).catch(ignore);
+  const window = shown && (await chrome.windows.get(shown.windowId).catch(ignore));
+  if (!window) return false;
+  return window.type === 'popup'
+    ? !window.focused
+    : !shown.active && shown.groupId !== chrome.tabGroups.TAB_GROUP_ID_NONE;
 }
 
 /** Closes one of JEV's own tabs, with the debugger there to answer a page that asks before it goes. */
@@ -108,6 +129,7 @@ export async function restore(): Promise<void> {
   const restored = state.tabs.filter(({ id }) => open.has(id)).map(add);
   for (const record of state.tasks) {
     const task = taskFor(record.id, record.documents);
+    task.ended = record.ended;
     for (const id of record.tabs) if (tabs.has(id)) assign(task, id, false);
   }
   for (const tab of restored) tab.rest();

@@ -23,8 +23,8 @@ export interface TabRecord {
   /** The sensitive texts typed into it. */
   typed: string[];
   dialog?: Dialog;
-  /** When its last task ended. */
-  freedAt?: number;
+  /** When a task last stopped driving it. */
+  restingSince?: number;
 }
 
 /** A tab that a task has, or has had. */
@@ -58,6 +58,11 @@ export class Tab {
 
   get id(): number {
     return this.record.id;
+  }
+
+  /** Any task may take it. */
+  get free(): boolean {
+    return !this.task || (this.task.ended && !this.task.run);
   }
 
   get frames(): Frame[] {

@@ -11,6 +11,7 @@ export interface TaskRecord {
   id: string;
   tabs: number[];
   documents: number;
+  ended: boolean;
 }
 
 /** What a task needs of the worker around it. */
@@ -28,6 +29,7 @@ export class Task {
   run?: Run;
   /** False while it waits for its caller, when the user is free to use the tab. */
   driving = false;
+  ended = false;
   /** Why the user ended its input. It holds until the task is opened again. */
   stopped?: string;
   /** How many popups have been asked for and have not appeared yet. */
@@ -42,7 +44,7 @@ export class Task {
   ) {}
 
   get record(): TaskRecord {
-    return { id: this.id, tabs: this.tabs.map(({ id }) => id), documents: this.documents };
+    return { id: this.id, tabs: this.tabs.map(({ id }) => id), documents: this.documents, ended: this.ended };
   }
 
   get tab(): Tab {
