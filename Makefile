@@ -21,6 +21,11 @@ package: extension
 	done
 	scripts/package dist/binaries dist
 
+.PHONY: demo
+
+demo: build browser
+	@go run ./demo
+
 test: lint build
 	scripts/need-browser --display
 	go test -race ./...

@@ -25,6 +25,7 @@ func (e *APIError) Error() string { return e.Message }
 // Caller is what a client brings to a task from its own settings. It stays in memory.
 type Caller struct {
 	Provider ProviderSettings `json:"provider,omitzero"`
+	Loop     LoopOptions      `json:"loop,omitzero"`
 	// MinConfidence is the threshold for a task that names none.
 	MinConfidence *float64 `json:"minConfidence,omitempty"`
 	// BrowserExecutable and BrowserEnv are for launching an isolated browser.

@@ -42,6 +42,7 @@ func browseCommand() *cobra.Command {
 	o.addTaskFlags(command)
 	o.report.addFlags(command)
 	addGateFlags(command, &service.Gates)
+	addLoopFlags(command, service)
 	flags := command.Flags()
 	flags.StringVar(&o.confirm.Token, "confirm", "", "carry out the action that this token was issued for, and go on with its task")
 	flags.BoolVar(&o.confirm.Decline, "decline", false, "with --confirm: refuse the action")

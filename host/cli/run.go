@@ -39,6 +39,7 @@ func runCommand() *cobra.Command {
 	}
 	report.addFlags(command)
 	addGateFlags(command, &service.Gates)
+	addLoopFlags(command, service)
 	return command
 }
 

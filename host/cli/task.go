@@ -76,6 +76,7 @@ func resumeCommand() *cobra.Command {
 	command.Flags().StringVar(&request.Choose, "choose", "", "id of an offered candidate")
 	report.addFlags(command)
 	addGateFlags(command, &service.Gates)
+	addLoopFlags(command, service)
 	return command
 }
 

@@ -47,6 +47,9 @@ func CallerFrom(get func(string) string) (schemas.Caller, error) {
 		caller.MinConfidence = &threshold
 	}
 	var err error
+	if caller.Loop, err = loopOptions(get); err != nil {
+		return caller, err
+	}
 	caller.Provider, err = provider.Resolve(get)
 	return caller, err
 }

@@ -128,7 +128,7 @@ func chooseDecider(ctx context.Context, job *loop.Job, caller schemas.Caller) {
 	job.Decider = local.New()
 	if caller.Provider.Configured() {
 		asker := provider.New(caller.Provider)
-		model := jev.New(asker, schemas.LoopOptions{})
+		model := jev.New(asker, caller.Loop)
 		job.Decider, job.Judge, fallback = model, model, model
 		if len(job.Spec.Steps) == 0 {
 			go asker.Warm(ctx) // while the page loads

@@ -31,7 +31,11 @@ type Decider struct {
 
 // New makes the decider of one run.
 func New(asker provider.Asker, options schemas.LoopOptions) *Decider {
-	return &Decider{asker: asker, options: options, budget: view.Usual, judged: map[string]float64{}}
+	budget := view.Usual
+	if options.Sieve {
+		budget.TextBytes = max(budget.TextBytes, options.SieveBlocks*blockBytes)
+	}
+	return &Decider{asker: asker, options: options, budget: budget, judged: map[string]float64{}}
 }
 
 // Decide gives the next move of the form in hand, or else asks the model.
