@@ -8,9 +8,29 @@ import (
 	"io"
 	"reflect"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
+
+// MaxFileBytes is the size of the largest JSON file that is read.
+const MaxFileBytes = 8 << 20
+
+// DecodeFile is Decode for a file as an editor saved it.
+func DecodeFile(file io.Reader, into any) error {
+	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxFileBytes+1))
+	switch {
+	case err != nil:
+		return err
+	case len(content) > MaxFileBytes:
+		return fmt.Errorf("it is over %d MB", MaxFileBytes>>20)
+	case !utf8.Valid(content):
+		return errors.New("it is not UTF-8 text: save it as UTF-8")
+	}
+	return Decode(content, into)
+}
 
 // Decode reads JSON that a person or an agent wrote. A misspelt field is an error, since ignoring it would
 // run another task than the one that was meant.
@@ -30,7 +50,7 @@ func Decode(data []byte, into any) error {
 		return errors.New("it is not valid JSON: it is empty or cut short")
 	case err != nil:
 		return errors.New(strings.TrimPrefix(err.Error(), "json: "))
-	case decoder.More():
+	case len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0:
 		return errors.New("it is not valid JSON: more text follows the first value")
 	}
 	// Go reads a zero as "not given", which would turn the smallest budget into the default one.

@@ -41,3 +41,17 @@ type Traits struct {
 	// Private marks a password, code or card field. What goes into it is never saved.
 	Private bool `json:"private,omitempty"`
 }
+
+// SaveRecipeRequest keeps a completed task as a recipe.
+type SaveRecipeRequest struct {
+	TaskRequest
+	Name string `json:"name"`
+}
+
+// SavedRecipe says where a recipe is, and which values it takes.
+type SavedRecipe struct {
+	Name       string   `json:"name"`
+	Path       string   `json:"path"`
+	Steps      int      `json:"steps"`
+	Parameters []string `json:"parameters"`
+}

@@ -19,6 +19,7 @@ type Spec struct {
 	Steps         []Step   `json:"steps,omitempty" jsonschema_description:"Run in order with no model"`
 	Files         []File   `json:"files,omitempty" jsonschema_description:"The only files that can be uploaded"`
 	Recipe        string   `json:"recipe,omitempty" jsonschema_description:"Saved recipe to replay"`
+	SaveAs        string   `json:"saveAs,omitempty" jsonschema_description:"Save as this recipe once completed"`
 	AllowOrigins  []string `json:"allowOrigins,omitempty" jsonschema_description:"More sites; *.example.com works"`
 	TabURLPrefix  string   `json:"tabUrlPrefix,omitempty" jsonschema_description:"Use the open tab at this address"`
 	MaxSteps      int      `json:"maxSteps,omitempty"`

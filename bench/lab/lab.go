@@ -6,27 +6,24 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"os/signal"
+	"syscall"
 
+	"jevbrowser/e2e/rig"
 	"jevbrowser/host/client"
-	"jevbrowser/host/config"
 	"jevbrowser/schemas"
 )
 
-// With runs work against a service of the given jev binary in a new data folder, and then removes both.
-func With(ctx context.Context, program string, work func(*client.Client) error) error {
-	program, err := filepath.Abs(program)
+// With runs work against a service in a scratch home, and removes both afterwards, also on an interrupt.
+func With(work func(context.Context, *client.Client) error) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	r, err := rig.Start()
 	if err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp("", "jev-bench-")
-	if err != nil {
-		return err
-	}
-	c := client.New()
-	c.Data, c.Program = config.DataDir(dir), program
-	err = work(c)
-	return errors.Join(err, c.Stop(context.WithoutCancel(ctx)), os.RemoveAll(dir))
+	err = work(ctx, r.Client)
+	return errors.Join(err, r.Close())
 }
 
 // Open starts a task that loads an address and does nothing more.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 
 	"jevbrowser/bench/lab"
 	"jevbrowser/host/client"
+	"jevbrowser/host/decide"
 	"jevbrowser/host/page"
 	"jevbrowser/schemas"
 )
@@ -111,7 +111,7 @@ func (e *episode) follow(ctx context.Context, link *websocket.Conn) error {
 // act has the service carry out a step, and confirms it where a gate asks.
 func (e *episode) act(ctx context.Context, step schemas.Step) (refusal string, err error) {
 	var spec schemas.Spec
-	told := fmt.Sprintf("%s %s %s", step.Op, step.Target.Ref, step.Key+step.Option+step.Direction)
+	told := decide.Move{Step: step}.Key()
 	if step.Op == schemas.OpFillSecret {
 		spec.Secrets = []schemas.Secret{{Label: secretLabel, Text: step.Secret, Origin: e.site.URL}}
 		step.Secret = secretLabel

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/signal"
 	"slices"
 	"sync"
 
@@ -19,30 +18,26 @@ import (
 )
 
 type options struct {
-	program, choosers string
-	seeds, parallel   int
-	verbose           bool
+	choosers        string
+	seeds, parallel int
+	verbose         bool
 }
 
 func main() {
 	log.SetFlags(0)
 	var o options
-	flag.StringVar(&o.program, "jev", "bin/jev", "the jev binary")
 	flag.StringVar(&o.choosers, "choosers", "bin/miniwob.js", "the bundle of choosers")
 	flag.IntVar(&o.seeds, "seeds", 5, "episodes of each task")
 	flag.IntVar(&o.parallel, "parallel", 2, "episodes at a time")
 	flag.BoolVar(&o.verbose, "v", false, "print the steps and the last observation of each lost episode")
 	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, o, flag.Args())
-	stop()
-	if err != nil {
+	if err := run(o, flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
 
 // run plays the tasks that match one of the patterns, or all.
-func run(ctx context.Context, o options, patterns []string) error {
+func run(o options, patterns []string) error {
 	checkout := os.Getenv("MINIWOB_DIR")
 	if checkout == "" {
 		return errors.New("set MINIWOB_DIR to a checkout of Farama-Foundation/miniwob-plusplus")
@@ -56,7 +51,7 @@ func run(ctx context.Context, o options, patterns []string) error {
 	if err != nil {
 		return err
 	}
-	return lab.With(ctx, o.program, func(c *client.Client) error {
+	return lab.With(func(ctx context.Context, c *client.Client) error {
 		var total tally
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(o.parallel)

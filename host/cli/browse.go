@@ -29,6 +29,7 @@ type browseOptions struct {
 	valuesFile, stepsFile, model   string
 	texts, addresses, questions    []string
 	controlsFile                   string
+	recipeURL                      string
 	collected                      int
 	headful, anyOrigin, closeAfter bool
 }
@@ -59,6 +60,7 @@ func (o *browseOptions) addTaskFlags(command *cobra.Command) {
 	flags.StringVar(&spec.Goal, "goal", "", "what to achieve")
 	flags.StringArrayVar(&spec.Plan, "plan", nil, "a stage of the goal (repeatable)")
 	flags.StringVar(&o.stepsFile, "steps", "", "JSON `file` with a list of steps, run with no model")
+	flags.StringVar(&spec.SaveAs, "save-as", "", "save the task as a recipe of this `name` once it completes")
 	flags.StringArrayVar(&o.values, "value", nil, "`LABEL=TEXT` to type (repeatable)")
 	flags.StringVar(&o.valuesFile, "values", "", "JSON `file` that maps labels to texts, or to {value, sensitive}")
 	flags.StringArrayVar(&o.secrets, "secret", nil, "`LABEL=VARIABLE`: an environment variable's text, typed only into the start address's origin")
@@ -164,7 +166,7 @@ func (o *browseOptions) addValues(command *cobra.Command) error {
 			if os.Getenv(variable) == "" {
 				return errors.New("give the name of an environment variable that is set, not the secret itself")
 			}
-			spec.Secrets = append(spec.Secrets, schemas.Secret{Label: label, Text: os.Getenv(variable), Origin: policy.Origin(cmp.Or(spec.URL, spec.TabURLPrefix))})
+			spec.Secrets = append(spec.Secrets, schemas.Secret{Label: label, Text: os.Getenv(variable), Origin: policy.Origin(cmp.Or(spec.URL, spec.TabURLPrefix, o.recipeURL))})
 			return nil
 		}),
 		eachPair("file", o.files, func(label, path string) error {

@@ -1,21 +1,14 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"jevbrowser/host/config"
 	"jevbrowser/schemas"
 )
-
-const maxJSONFileBytes = 8 << 20
 
 func init() { register(runCommand) }
 
@@ -54,17 +47,7 @@ func readJSON(command *cobra.Command, path string, into any) error {
 		defer file.Close()
 		in = file
 	}
-	content, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxJSONFileBytes+1))
-	switch {
-	case err != nil:
-	case len(content) > maxJSONFileBytes:
-		err = fmt.Errorf("it is over %d MB", maxJSONFileBytes>>20)
-	case !utf8.Valid(content):
-		err = errors.New("it is not UTF-8 text: save it as UTF-8")
-	default:
-		err = schemas.Decode(content, into)
-	}
-	if err != nil {
+	if err := schemas.DecodeFile(in, into); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil

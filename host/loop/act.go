@@ -64,7 +64,7 @@ func (r *run) entryFor(m move) schemas.HistoryEntry {
 	if step.Text != nil {
 		step.Text = new(r.Redactor.Text(*step.Text))
 	}
-	if !m.Aside {
+	if !m.Aside || step.Op == schemas.OpNavigate {
 		entry.Replay = recipe.Record(r.page, step)
 	}
 	return entry
@@ -136,6 +136,9 @@ func (r *run) act(ctx context.Context, m move, action schemas.Action) *halt {
 	// A repeatable action that failed or was cut short is still to do. Any other is never tried again.
 	redo := repeatable(action.Op) && failure != nil && failure.Code != schemas.FailDisconnected || failure != nil && failure.Code == schemas.FailUnreachable && action.Op == schemas.OpNavigate
 	r.count(m, !redo)
+	if redo {
+		entry.Replay = nil
+	}
 	r.previous = before
 	r.Progress.Downloads = slices.Concat(r.Progress.Downloads, effect.Downloads)
 	r.stalls.count(before, entry.Label, action)
@@ -170,7 +173,7 @@ func describeEffect(entry *schemas.HistoryEntry, effect schemas.Effect, before, 
 	entry.Rebound, entry.ExecutionTarget = effect.Rebound != "", effect.Rebound
 	var notes []string
 	if effect.Failure != nil {
-		notes, entry.Replay = append(notes, effect.Failure.Message), nil
+		notes = append(notes, effect.Failure.Message)
 	}
 	for _, alert := range effect.Alerts {
 		notes = append(notes, fmt.Sprintf("alert: %q", alert))
@@ -217,6 +220,7 @@ func (r *run) meetRefusal(ctx context.Context, m move, entry schemas.HistoryEntr
 	if r.page != nil && (r.page.Outside || r.page.Dialog != nil) && entry.Op != schemas.OpNavigate && entry.Op != schemas.OpBack && entry.Op != schemas.OpAnswerDialog {
 		return nil
 	}
+	entry.Replay = nil
 	stop := failedAt(entry, failure)
 	passing := slices.Contains([]schemas.FailureCode{schemas.FailStale, schemas.FailCovered, schemas.FailDisabled}, failure.Code)
 	if passing && !r.followsGoal() && !r.patience.spent {

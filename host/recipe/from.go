@@ -23,6 +23,10 @@ func From(spec schemas.Spec, history []schemas.HistoryEntry) (*schemas.Recipe, e
 		// A model's try that led nowhere is no part of the way. A caller's step is.
 		return entry.NoEffect && entry.Decider == "jev"
 	})
+	start, done := startOf(spec, history, done)
+	if strings.HasSuffix(start, "…") {
+		return nil, errors.New("the address at which this work began is too long to be kept; run it as a new task with that url")
+	}
 	if len(done) == 0 {
 		return nil, errors.New("the task took no step, so there is nothing to save")
 	}
@@ -37,13 +41,27 @@ func From(spec schemas.Spec, history []schemas.HistoryEntry) (*schemas.Recipe, e
 	for _, check := range spec.Checks {
 		r.Checks = append(r.Checks, w.check(check))
 	}
-	r.URL = w.address(cmp.Or(spec.URL, history[0].URL))
+	r.URL = w.address(start)
 	r.Parameters = w.parameters(r)
 	w.values = slices.DeleteFunc(w.values, func(value schemas.Value) bool {
 		return !slices.ContainsFunc(r.Parameters, func(kept schemas.Parameter) bool { return kept.Label == value.Label })
 	})
 	r.Goal = w.values.slotted(w.hidden.Text(spec.Goal))
 	return r, validate(r)
+}
+
+// startOf gives the address at which the steps begin. The spec holds only the last one that the caller named.
+func startOf(spec schemas.Spec, history, done []schemas.HistoryEntry) (string, []schemas.HistoryEntry) {
+	sent := slices.IndexFunc(done, func(entry schemas.HistoryEntry) bool {
+		return entry.Op == schemas.OpNavigate && entry.Decider == "caller"
+	})
+	switch {
+	case sent == 0:
+		return done[0].Replay.URL, done[1:]
+	case len(history) > 0 && (sent > 0 || spec.URL == ""):
+		return history[0].URL, done
+	}
+	return spec.URL, done
 }
 
 func carriedOut(history []schemas.HistoryEntry) []schemas.HistoryEntry {

@@ -3,7 +3,6 @@ package recipe
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,7 +18,6 @@ import (
 const (
 	extension    = ".json"
 	formerSuffix = ".previous"
-	maxFileBytes = 4 << 20
 )
 
 var safeName = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM._-]{0,59}$`)
@@ -39,6 +37,15 @@ type Store struct{ Dir string }
 // Path gives the file of a recipe.
 func (s Store) Path(name string) string { return filepath.Join(s.Dir, name+extension) }
 
+// Describe gives a recipe as a line of a list.
+func (s Store) Describe(name string, r *schemas.Recipe) schemas.SavedRecipe {
+	line := schemas.SavedRecipe{Name: name, Path: s.Path(name), Steps: len(r.Steps), Parameters: []string{}}
+	for _, parameter := range r.Parameters {
+		line.Parameters = append(line.Parameters, parameter.Label)
+	}
+	return line
+}
+
 // Save writes a recipe at once or not at all. The one that it replaces stays beside it, since it may hold edits.
 func (s Store) Save(name string, r *schemas.Recipe) error {
 	if err := errors.Join(CheckName(name), validate(r)); err != nil {
@@ -48,8 +55,8 @@ func (s Store) Save(name string, r *schemas.Recipe) error {
 	if err != nil {
 		return err
 	}
-	if len(data) > maxFileBytes {
-		return fmt.Errorf("recipe %q would be larger than %d MB; split the task", name, maxFileBytes>>20)
+	if len(data) > schemas.MaxFileBytes {
+		return fmt.Errorf("recipe %q would be larger than %d MB; split the task", name, schemas.MaxFileBytes>>20)
 	}
 	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return err
@@ -73,14 +80,10 @@ func (s Store) Load(name string) (*schemas.Recipe, error) {
 		return nil, s.explain(name, err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err != nil {
-		return nil, err
+	r := new(schemas.Recipe)
+	if err = schemas.DecodeFile(file, r); err == nil {
+		err = validate(r)
 	}
-	if len(data) > maxFileBytes {
-		return nil, fmt.Errorf("%s is larger than %d MB, which no recipe is", file.Name(), maxFileBytes>>20)
-	}
-	r, err := decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name(), err)
 	}

@@ -86,12 +86,12 @@ func TestAFileAsEditorsSaveIt(t *testing.T) {
 func TestASlipInAFileIsNamed(t *testing.T) {
 	for _, c := range [][3]string{
 		{`{{City}}"}`, `{{City}}"},`, "line 8: invalid character ']'"},
-		{`"url"`, `// mine` + "\n" + `"url"`, "no comments"},
-		{`"target"`, `"traget"`, `line 6: a recipe has no field "traget"`},
-		{`"Zürich"`, `8001`, `line 4: "parameters.default" takes a string, not a number`},
-		{`ü`, "\xfc", "not in UTF-8"},
-		{"]\n}", "]", "closing bracket"},
-		{"]\n}", "]\n}\n}", "line 9: the recipe ends here"},
+		{`"url"`, `// mine` + "\n" + `"url"`, "line 3"},
+		{`"target"`, `"traget"`, `unknown field "traget"`},
+		{`"Zürich"`, `8001`, "parameters.default must be a string"},
+		{`ü`, "\xfc", "not UTF-8"},
+		{"]\n}", "]", "cut short"},
+		{"]\n}", "]\n}\n}", "more text follows"},
 		{`"format": 1`, `"format": 2`, `"format": 1, not 2`},
 		{`"city"`, `"town"`, `step 1 (fill): there is no parameter "town"`},
 		{`{{City}}`, `{{Town}}`, `step 2 (fill): there is no parameter "Town"`},
@@ -99,8 +99,8 @@ func TestASlipInAFileIsNamed(t *testing.T) {
 		{`"default"`, `"sensitive": true, "default"`, "cannot have a default"},
 		{`"name": "City"`, `"ref": "e4"`, "one visit only"},
 		{`"op": "fill"`, `"op": "type"`, `step 1: there is no op "type"`},
-		{written, "", "ends before"},
-		{written, strings.Repeat(" ", 5<<20), "larger than 4 MB"},
+		{written, "", "empty"},
+		{written, strings.Repeat(" ", 9<<20), "over 8 MB"},
 	} {
 		assert.ErrorContains(t, load(t, strings.Replace(written, c[0], c[1], 1)), c[2])
 	}

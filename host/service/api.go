@@ -19,19 +19,20 @@ type method func(ctx context.Context, body []byte) (any, error)
 // methods lists the API. Each is served at POST /api/<name>.
 func (s *server) methods() map[string]method {
 	return map[string]method{
-		"run":     typed(s.tasks.Run),
-		"resume":  typed(s.tasks.Resume),
-		"confirm": typed(s.tasks.Confirm),
-		"grant":   typed(s.tasks.Grant),
-		"sites":   typed(s.tasks.Sites),
-		"task":    typed(s.tasks.Task),
-		"pause":   typed(s.tasks.Pause),
-		"cancel":  typed(s.tasks.Cancel),
-		"delete":  typed(s.tasks.Delete),
-		"inspect": typed(s.tasks.Inspect),
-		"status":  typed(s.tasks.Status),
-		"ping":    typed(s.tasks.Ping),
-		"retire":  typed(s.retire),
+		"run":         typed(s.tasks.Run),
+		"resume":      typed(s.tasks.Resume),
+		"confirm":     typed(s.tasks.Confirm),
+		"grant":       typed(s.tasks.Grant),
+		"sites":       typed(s.tasks.Sites),
+		"task":        typed(s.tasks.Task),
+		"pause":       typed(s.tasks.Pause),
+		"cancel":      typed(s.tasks.Cancel),
+		"delete":      typed(s.tasks.Delete),
+		"inspect":     typed(s.tasks.Inspect),
+		"status":      typed(s.tasks.Status),
+		"recipe.save": typed(s.tasks.SaveRecipe),
+		"ping":        typed(s.tasks.Ping),
+		"retire":      typed(s.retire),
 	}
 }
 

@@ -70,6 +70,8 @@ type task struct {
 	caller   *schemas.Caller
 	// hiddenInput is a digest of the latest run request with its hidden texts.
 	hiddenInput string
+	// replayed is the recipe that the task began as, until it completes. Manager.control guards it.
+	replayed *schemas.Recipe
 	// stop interrupts the run, and is nil when there is none.
 	stop      context.CancelCauseFunc
 	cancelled bool

@@ -52,6 +52,11 @@ var errNoChange = errors.New("no change")
 
 // Resume continues a stopped task, with the changes that the request brings.
 func (m *Manager) Resume(ctx context.Context, request schemas.ResumeRequest) (*schemas.Summary, error) {
+	if name := onlySaveAs(request.Patch); name != "" {
+		if t, err := m.find(request.TaskRequest); err == nil && t.state().Status == schemas.Completed {
+			return m.saveAndShow(ctx, request.TaskRequest, name)
+		}
+	}
 	return m.restart(ctx, request.TaskRequest, func(t *task, next *launch) error {
 		next.caller = request.Caller
 		patched, err := m.patch(t, next, request.Patch)
@@ -76,7 +81,8 @@ func (m *Manager) patch(t *task, next *launch, patch json.RawMessage) (bool, err
 	if len(patch) == 0 {
 		return false, nil
 	}
-	if err := cmp.Or(schemas.Decode(patch, &given), json.Unmarshal(patch, &fields), validate(given)); err != nil {
+	patch, err := m.patchWithRecipe(t, next, patch)
+	if err := cmp.Or(err, schemas.Decode(patch, &given), json.Unmarshal(patch, &fields), validate(given)); err != nil {
 		return false, err
 	}
 	old, progress := next.spec, &next.progress

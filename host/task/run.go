@@ -20,17 +20,25 @@ func (m *Manager) Run(ctx context.Context, request schemas.RunRequest) (*schemas
 	if err := cmp.Or(checkRequest(request.TaskRequest), validate(request.Spec)); err != nil {
 		return nil, err
 	}
+	spec, replayed, err := m.withRecipe(request.Spec)
+	request.Spec = spec
 	switch {
+	case err != nil:
+		return nil, err
 	case request.ID != "" && request.NewTask:
 		return nil, errors.New("taskId continues a task and newTask starts one: give only one of them")
 	case !hasWork(request.Spec):
 		return nil, errNothingToDo
 	}
-	t, cached, err := m.admit(ctx, request)
+	t, cached, err := m.admit(ctx, request, replayed)
 	if err != nil {
 		return nil, err
 	}
 	summary, err := m.await(ctx, t, request.TaskRequest)
+	if cached && spec.SaveAs != "" {
+		request.ID = t.id
+		summary, err = m.saveAndShow(ctx, request.TaskRequest, spec.SaveAs)
+	}
 	if err == nil && cached {
 		summary.Cached = true
 		summary.Message += " This is the earlier result of the same request, and nothing was done again. To run it again, set newTask."
@@ -38,7 +46,7 @@ func (m *Manager) Run(ctx context.Context, request schemas.RunRequest) (*schemas
 	return summary, err
 }
 
-func (m *Manager) admit(ctx context.Context, request schemas.RunRequest) (t *task, cached bool, err error) {
+func (m *Manager) admit(ctx context.Context, request schemas.RunRequest, replayed *schemas.Recipe) (t *task, cached bool, err error) {
 	m.control.Lock()
 	defer m.control.Unlock()
 	if t, err = m.meant(request); err != nil {
@@ -46,13 +54,18 @@ func (m *Manager) admit(ctx context.Context, request schemas.RunRequest) (t *tas
 	}
 	var redactor policy.Redactor
 	learn(&redactor, request.Spec)
-	input, hiddenInput := digest(shown(&redactor, request.Spec)), digest(request.Spec)
+	input, hiddenInput := digest(shown(&redactor, asked(request.Spec))), digest(asked(request.Spec))
+	// A recipe starts at its own first page, wherever the session's last task has left its tab.
+	if t != nil && replayed != nil && request.ID == "" && t.state().Input != input {
+		t = nil
+	}
 	next := launch{spec: request.Spec}
 	if t == nil {
 		if request.Spec.Browser == schemas.BrowserIsolated && request.Spec.URL+request.Spec.TabURLPrefix == "" {
 			return nil, false, errors.New("give the url to start at")
 		}
 		t = newTask(uuid.NewString(), request.SessionID)
+		t.replayed = replayed
 	} else {
 		spec, progress := t.snapshot()
 		same := progress.Input == input && (t.hiddenInput == "" || t.hiddenInput == hiddenInput)
@@ -64,6 +77,9 @@ func (m *Manager) admit(ctx context.Context, request schemas.RunRequest) (t *tas
 		}
 		if next, err = m.continued(t, spec, progress, request.Spec, same); err != nil {
 			return nil, false, err
+		}
+		if !same {
+			t.replayed, next.progress.GoTo = nil, next.progress.GoTo || replayed != nil
 		}
 	}
 	next.progress.Input, next.caller = input, request.Caller

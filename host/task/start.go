@@ -180,6 +180,7 @@ func (m *Manager) finish(t *task, progress schemas.Progress) {
 	if t.cancelled {
 		progress = cancelled(progress)
 	}
+	progress.Message += m.keepRecipes(t, progress)
 	spec, _ := t.snapshot()
 	// The spec goes in again, since the run may have found that a text in it is private.
 	if err := m.put(t, spec, progress); err != nil {

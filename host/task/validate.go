@@ -12,6 +12,7 @@ import (
 	"jevbrowser/host/decide/steps"
 	"jevbrowser/host/page"
 	"jevbrowser/host/policy"
+	"jevbrowser/host/recipe"
 	"jevbrowser/host/verify"
 	"jevbrowser/schemas"
 )
@@ -84,6 +85,9 @@ func validate(spec schemas.Spec) error {
 	}
 	if spec.TabURLPrefix != "" && !strings.HasPrefix(spec.TabURLPrefix, "http://") && !strings.HasPrefix(spec.TabURLPrefix, "https://") {
 		l.fail("tabUrlPrefix must start with http:// or https://")
+	}
+	if spec.SaveAs != "" {
+		l.check("saveAs", recipe.CheckName(spec.SaveAs))
 	}
 	_, err := policy.NewScope("", spec.AllowOrigins)
 	l.check("allowOrigins", err)

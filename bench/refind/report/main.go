@@ -6,8 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
 
@@ -17,19 +15,16 @@ import (
 )
 
 func main() {
-	program := flag.String("jev", "bin/jev", "the jev binary")
 	seed := flag.Uint64("seed", 1, "the seed of the set of changes")
 	misses := flag.Bool("misses", false, "also print each case in which the recipe fell short")
 	flag.Parse()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := lab.With(ctx, *program, func(c *client.Client) error {
+	err := lab.With(func(ctx context.Context, c *client.Client) error {
 		rows, err := refind.Measure(ctx, c, *seed)
 		if err == nil {
 			report(rows, *misses)
 		}
 		return err
 	})
-	stop()
 	if err != nil {
 		log.Fatal(err)
 	}
