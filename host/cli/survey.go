@@ -5,17 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"jevbrowser/host/config"
 	"jevbrowser/host/provider"
-	"jevbrowser/host/records/rows"
 	"jevbrowser/host/records/survey"
 )
 
@@ -63,7 +60,7 @@ func surveyCommand() *cobra.Command {
 	return command
 }
 
-func (o *surveyOptions) complete(command *cobra.Command) (err error) {
+func (o *surveyOptions) complete(command *cobra.Command) error {
 	switch {
 	case len(o.Inputs) == 0 || o.SpecPath == "":
 		return errors.New("a survey needs --input and --spec; see jev survey --help")
@@ -72,7 +69,7 @@ func (o *surveyOptions) complete(command *cobra.Command) (err error) {
 	case !(o.MaxUSD >= 0) || o.MaxRequests < 0 || o.BudgetChars < 0:
 		return errors.New("--max-usd, --max-requests and --budget-chars cannot be negative")
 	}
-	if o.Spec, err = survey.ReadSpec(o.SpecPath); err != nil {
+	if err := readJSON(command, o.SpecPath, &o.Spec); err != nil {
 		return err
 	}
 	spec := &o.Spec
@@ -110,7 +107,7 @@ func (o *surveyOptions) run(command *cobra.Command) error {
 	}
 	defer s.Close()
 	for _, note := range s.Notes() {
-		fmt.Fprintln(command.ErrOrStderr(), "jev:", rows.Printable(note))
+		fmt.Fprintln(command.ErrOrStderr(), "jev:", printable(note))
 	}
 	if !o.dryRun {
 		if err := s.Propose(ctx); err != nil {
@@ -161,7 +158,7 @@ func (o *surveyOptions) printPlan(out io.Writer, s *survey.Survey, plan survey.P
 
 // progressOn draws a bar for each stage. It gives nil unless a person is watching.
 func progressOn(out io.Writer) func(stage string, done, total int) {
-	if file, ok := out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !isTerminal(out) {
 		return nil
 	}
 	bars := map[string]*progressbar.ProgressBar{}

@@ -7,10 +7,12 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"jevbrowser/host/provider"
+	"jevbrowser/schemas"
 )
 
 // MaxQuestions is the most questions about one record.
@@ -105,6 +107,14 @@ func Confidence(question provider.Question, answer provider.Answer) float64 {
 
 // Round keeps the four decimals that reports show.
 func Round(value float64) float64 { return math.Round(value*1e4) / 1e4 }
+
+// DecodeSpec reads a spec file of a kind in which other tools ignore unknown fields. It names the first of those.
+func DecodeSpec(data []byte, into any) (unknown string, err error) {
+	if err = schemas.Decode(data, into); err != nil && strings.HasPrefix(err.Error(), "unknown field") {
+		return err.Error(), json.Unmarshal(data, into)
+	}
+	return "", err
+}
 
 // BatchSize is a spec's `batch_size`: a number of records, or 0 for "auto".
 type BatchSize int

@@ -5,9 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -153,41 +151,4 @@ func (s *source) close(decoder *json.Decoder) error {
 		return s.fail(err)
 	}
 	return nil
-}
-
-// ReadJSON gives the content of a JSON file, such as a spec, or names the line at fault.
-func ReadJSON(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(decoded(file), maxRowBytes))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(content, new(json.RawMessage))); bad {
-		return nil, fmt.Errorf("%s line %d is not valid JSON: %w", path, 1+bytes.Count(content[:syntax.Offset], []byte("\n")), syntax)
-	}
-	return content, nil
-}
-
-// Decode reads a JSON object into a struct, and words a mismatch for someone who wrote the file. A field that the
-// struct lacks is no error: the first one is named.
-func Decode(content []byte, into any) (unknown string, err error) {
-	err = json.Unmarshal(content, into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if mismatch.Field == "" {
-			return "", errors.New("it must be a JSON object")
-		}
-		return "", fmt.Errorf("%s cannot be this %s", mismatch.Field, mismatch.Value)
-	} else if err != nil {
-		return "", err
-	}
-	strict := json.NewDecoder(bytes.NewReader(content))
-	strict.DisallowUnknownFields()
-	if excess := strict.Decode(into); excess != nil {
-		unknown = strings.TrimPrefix(excess.Error(), "json: ")
-	}
-	return unknown, nil
 }

@@ -91,14 +91,9 @@ func (r *Reader) readFile(path, name string, each func(Row) error) error {
 	return r.read(name, file, each)
 }
 
-// decoded removes a byte-order mark, and reads UTF-16 where the mark says so.
-func decoded(raw io.Reader) io.Reader {
-	return transform.NewReader(raw, unicode.BOMOverride(transform.Nop))
-}
-
 func (r *Reader) read(name string, raw io.Reader, each func(Row) error) error {
 	r.Files++
-	buffered := bufio.NewReaderSize(decoded(raw), sampleBytes)
+	buffered := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), sampleBytes)
 	sample, err := buffered.Peek(sampleBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: %w", name, err)

@@ -11,7 +11,6 @@ import (
 
 	"jevbrowser/host/provider"
 	"jevbrowser/host/records"
-	"jevbrowser/host/records/rows"
 )
 
 // Spec is a survey's spec file.
@@ -44,17 +43,12 @@ type Screen struct {
 
 const maxExamples = 20
 
-// ReadSpec reads a spec file and fills in its defaults.
-func ReadSpec(path string) (Spec, error) {
-	spec := Spec{ConfidenceFloor: 0.6, ExamplesPerGroup: 3}
-	content, err := rows.ReadJSON(path)
-	if err != nil {
-		return spec, err
-	}
-	if spec.unknown, err = rows.Decode(content, &spec); err != nil {
-		return spec, fmt.Errorf("%s: %w", path, err)
-	}
-	return spec, nil
+// UnmarshalJSON fills in the defaults.
+func (s *Spec) UnmarshalJSON(data []byte) (err error) {
+	type plain Spec
+	s.ConfidenceFloor, s.ExamplesPerGroup = 0.6, 3
+	s.unknown, err = records.DecodeSpec(data, (*plain)(s))
+	return err
 }
 
 func (s Spec) check() error {

@@ -1,0 +1,115 @@
+package extract
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"jevbrowser/host/page"
+	"jevbrowser/schemas"
+)
+
+const (
+	keptResults = 8
+	keepFor     = 10 * time.Minute
+	maxNotes    = 4
+	// maxRecordCost leaves room for the head of any page.
+	maxRecordCost = schemas.MaxReplyCost / 2
+)
+
+// Shelf keeps the latest results that did not fit one reply, so that their later pages read no page again and
+// cost nothing. The zero value is ready.
+type Shelf struct {
+	mu      sync.Mutex
+	results []*shelved
+}
+
+type shelved struct {
+	id, session string
+	result      *schemas.Extraction
+}
+
+// First gives a result's first page, and keeps the result if it has more.
+func (s *Shelf) First(session string, result *schemas.Extraction) *schemas.Extraction {
+	item := &shelved{strings.ToLower(rand.Text()[:10]), session, result}
+	first := item.from(0)
+	if first.Cursor != "" {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.results = append(slices.Delete(s.results, 0, max(0, len(s.results)+1-keptResults)), item)
+		id := item.id
+		time.AfterFunc(keepFor, func() { s.drop(id) })
+	}
+	return first
+}
+
+func (s *Shelf) drop(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.results = slices.DeleteFunc(s.results, func(item *shelved) bool { return item.id == id })
+}
+
+// Next gives the page that a cursor names.
+func (s *Shelf) Next(session, cursor string) (*schemas.Extraction, error) {
+	id, place, _ := strings.Cut(cursor, ":")
+	start, err := strconv.Atoi(place)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, item := range s.results {
+		if err == nil && item.id == id && item.session == session && start >= 0 && start < len(item.result.Records) {
+			return item.from(start), nil
+		}
+	}
+	return nil, errors.New("that cursor is unknown or has expired: extract again without it")
+}
+
+func (item *shelved) from(start int) *schemas.Extraction {
+	const cursorCost = 100
+	part := *item.result
+	part.Records, part.URL, part.Title, part.Notes = []schemas.Record{}, page.Clip(part.URL, 400), page.Clip(part.Title, 120), nil
+	for _, note := range item.result.Notes[max(0, len(item.result.Notes)-maxNotes):] {
+		part.Notes = append(part.Notes, page.Clip(note, 300))
+	}
+	if part.Selection != nil {
+		part.Selection = new(*part.Selection)
+		listIDs(&part)
+	}
+	room := schemas.MaxReplyCost - schemas.ReplyCost(part) - cursorCost
+	for i, record := range item.result.Records[start:] {
+		record = bounded(record)
+		if room -= schemas.ReplyCost(record); part.Selection != nil {
+			room -= schemas.ReplyCost(record.ID)
+		}
+		if room < 0 && i > 0 {
+			part.Cursor = fmt.Sprint(item.id, ":", start+i)
+			break
+		}
+		part.Records = append(part.Records, record)
+	}
+	if part.Selection != nil {
+		listIDs(&part)
+	}
+	return &part
+}
+
+// bounded gives a record that fits a reply, marked as partial if it had to be cut.
+func bounded(record schemas.Record) schemas.Record {
+	for limit := maxRecordCost / 2; limit > 10 && schemas.ReplyCost(record) > maxRecordCost; limit = limit * 3 / 4 {
+		record.Partial, record.Text, record.Fields = true, page.Clip(Text(record), limit), nil
+		record.Title, record.Section = page.Clip(record.Title, limit), page.Clip(record.Section, limit)
+		// A cut address would lead elsewhere, so a long one is left out.
+		record.Links = slices.DeleteFunc(slices.Clone(record.Links[:min(len(record.Links), limit/200)]), func(link schemas.RecordLink) bool {
+			return len(link.Href)+len(link.Text) > limit
+		})
+		if len(record.Answers) > limit {
+			record.Answers = nil
+		}
+		record.ReviewReasons = record.ReviewReasons[:min(len(record.ReviewReasons), limit/400)]
+	}
+	return record
+}
