@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/google/uuid"
 	"github.com/mark3labs/mcp-go/mcp"
@@ -85,8 +86,11 @@ func tool[Arguments, Result any](name, description string, hints mcp.ToolAnnotat
 		if own, ok := any(result).(*mcp.CallToolResult); ok {
 			return own, nil
 		}
-		encoded, err := json.Marshal(result)
-		return mcp.NewToolResultStructured(json.RawMessage(encoded), string(encoded)), err
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false) // An agent copies addresses from this text.
+		err = encoder.Encode(result)
+		return mcp.NewToolResultStructured(json.RawMessage(text.String()), strings.TrimSpace(text.String())), err
 	}}
 }
 

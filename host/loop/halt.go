@@ -76,7 +76,7 @@ func storeHalt(err error) *halt {
 
 func sentence(text string) string {
 	text = strings.TrimRight(page.Clip(text, maxMessageBytes), ". ")
-	if text != "" && text[0] >= 'a' && text[0] <= 'z' {
+	if text != "" && text[0] >= 'a' && text[0] <= 'z' && !strings.HasPrefix(text, "http") {
 		text = strings.ToUpper(text[:1]) + text[1:]
 	}
 	return text + "."

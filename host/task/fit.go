@@ -36,24 +36,30 @@ func fit(whole *schemas.Summary, view string, index int) (*schemas.Summary, erro
 // head gives the summary without history and evidence, shortened until it leaves room for them.
 func head(whole *schemas.Summary) *schemas.Summary {
 	s := *whole
-	s.History, s.Evidence, s.Goal = []schemas.HistoryEntry{}, []schemas.Evidence{}, page.Clip(s.Goal, maxGoalBytes)
+	s.History, s.Evidence = []schemas.HistoryEntry{}, []schemas.Evidence{}
+	clip(maxGoalBytes, &s.Goal)
 	for limit := 1600; schemas.ReplyCost(s) > headCost && limit > 10; limit /= 2 {
 		shorten(&s, limit)
 	}
 	return &s
 }
 
-func shorten(s *schemas.Summary, limit int) {
-	clip := func(limit int, texts ...*string) {
-		for _, text := range texts {
-			*text = page.Clip(*text, limit)
+// clip cuts texts to so many plain characters, or to fewer of those that JSON must escape.
+func clip(limit int, texts ...*string) {
+	for _, text := range texts {
+		*text = page.Clip(*text, limit)
+		for schemas.ReplyCost(*text) > 5*limit/2+10 {
+			*text = page.Clip(*text, len(*text)*2/3)
 		}
 	}
+}
+
+func shorten(s *schemas.Summary, limit int) {
 	clip(max(limit, 400), &s.Message)
 	s.Downloads = last(s.Downloads, max(3, limit/50))
 	if s.Page != nil {
 		s.Page = new(*s.Page)
-		clip(max(limit, 200), &s.Page.URL)
+		clip(max(limit, 200), &s.Page.URL, &s.Page.Title)
 	}
 	if s.BrowserContext != nil {
 		s.BrowserContext = new(*s.BrowserContext)
@@ -86,9 +92,9 @@ func brief(whole *schemas.Summary) *schemas.Summary {
 	}
 	s := head(&trimmed)
 	for _, entry := range last(whole.History, briefHistory) {
+		clip(120, &entry.Label, &entry.Note)
 		s.History = append(s.History, schemas.HistoryEntry{
-			Step: entry.Step, Op: entry.Op, Label: page.Clip(entry.Label, 100), Outcome: entry.Outcome, Decider: entry.Decider,
-			NoEffect: entry.NoEffect, Note: page.Clip(entry.Note, 120),
+			Step: entry.Step, Op: entry.Op, Label: entry.Label, Outcome: entry.Outcome, Decider: entry.Decider, NoEffect: entry.NoEffect, Note: entry.Note,
 		})
 	}
 	room := schemas.MaxReplyCost - schemas.ReplyCost(s)
@@ -98,22 +104,17 @@ func brief(whole *schemas.Summary) *schemas.Summary {
 	}
 	s.More = "The evidence is given as text only. jev_task has it with its nodes."
 	for _, evidence := range whole.Evidence {
-		evidence.Nodes, evidence.URL = nil, page.Clip(evidence.URL, maxEvidenceURL)
-		cut := false
-		for len(evidence.Snapshot) > room || schemas.ReplyCost(evidence) > room && evidence.Snapshot != "" {
+		evidence.Nodes = nil
+		clip(maxEvidenceURL, &evidence.URL, &evidence.Title)
+		length := len(evidence.Snapshot)
+		for evidence.Snapshot != "" && (len(evidence.Snapshot) > room || schemas.ReplyCost(evidence) > room) {
 			kept := evidence.Snapshot[:max(0, min(room, len(evidence.Snapshot)*9/10))]
-			evidence.Snapshot, cut = kept[:strings.LastIndexByte(kept, '\n')+1], true
-			if room < 0 {
-				break
-			}
+			evidence.Snapshot = kept[:strings.LastIndexByte(kept, '\n')+1]
 		}
-		cost := schemas.ReplyCost(evidence)
-		if cost <= room {
-			s.Evidence, room = append(s.Evidence, evidence), room-cost
-		} else {
-			cut = true
+		if room -= schemas.ReplyCost(evidence); room >= 0 {
+			s.Evidence = append(s.Evidence, evidence)
 		}
-		if cut {
+		if room < 0 || len(evidence.Snapshot) < length {
 			s.More = fmt.Sprintf("The evidence (%d fragments) is cut short here. Read all of it with jev_task, index 0 onwards.", len(whole.Evidence))
 			break
 		}
@@ -155,7 +156,10 @@ func (p *pager) reserve(cost int) *schemas.Summary {
 func paged(whole *schemas.Summary) []*schemas.Summary {
 	first := head(whole)
 	p := &pager{pages: []*schemas.Summary{first}, room: schemas.MaxReplyCost - schemas.ReplyCost(first)}
-	history := edited(whole.History, func(entry *schemas.HistoryEntry) { entry.Replay, entry.Alternatives = nil, nil })
+	history := edited(whole.History, func(entry *schemas.HistoryEntry) {
+		entry.Replay, entry.Alternatives = nil, nil
+		clip(400, &entry.Label, &entry.URL, &entry.Context, &entry.Note, &entry.Stage)
+	})
 	keepFree := min(p.room/2, minNodeCost*4*countNodes(whole.Evidence))
 	for len(history) > 0 && schemas.ReplyCost(history[len(history)-1]) <= p.room-keepFree {
 		history = p.addLast(history)
@@ -179,7 +183,8 @@ func (p *pager) addLast(history []schemas.HistoryEntry) []schemas.HistoryEntry {
 // addEvidence splits a fragment between its nodes, each of which has one line of the snapshot.
 func (p *pager) addEvidence(evidence schemas.Evidence) {
 	lines, nodes := strings.SplitAfter(evidence.Snapshot, "\n"), evidence.Nodes
-	evidence.Snapshot, evidence.Nodes, evidence.URL = "", nil, page.Clip(evidence.URL, maxEvidenceURL)
+	evidence.Snapshot, evidence.Nodes = "", nil
+	clip(maxEvidenceURL, &evidence.URL, &evidence.Title)
 	frame := schemas.ReplyCost(evidence) + minNodeCost
 	if len(nodes) == 0 {
 		s := p.reserve(frame)
@@ -188,7 +193,9 @@ func (p *pager) addEvidence(evidence schemas.Evidence) {
 	var part *schemas.Evidence
 	for i, node := range nodes {
 		node = bounded(node)
-		line := page.Clip(lines[min(i, len(lines)-1)], maxLineBytes)
+		line := strings.TrimSuffix(lines[min(i, len(lines)-1)], "\n")
+		clip(maxLineBytes, &line)
+		line += "\n"
 		cost := schemas.ReplyCost(node) + schemas.ReplyCost(line)
 		if part == nil || cost > p.room {
 			s := p.reserve(frame + cost)
@@ -215,9 +222,7 @@ func bounded(node *schemas.Node) *schemas.Node {
 		if node.Form != nil {
 			node.Form = &schemas.Form{Method: node.Form.Method, Action: page.Clip(node.Form.Action, limit)}
 		}
-		for _, text := range []*string{&node.Name, &node.Text, &node.Description, &node.Value, &node.Error, &node.Href} {
-			*text = page.Clip(*text, limit)
-		}
+		clip(limit, &node.Name, &node.Text, &node.Description, &node.Value, &node.Error, &node.Href)
 	}
 	return node
 }
