@@ -61,3 +61,9 @@ func follow(q double.Question, rule []string) double.Belief {
 	}
 	return q.Containing(probability, option)
 }
+
+// Shop holds the rules that carry out the sample shop's task.
+var Shop = []string{
+	`on /product/ridge-runner","title: collect this whole page`, `click link "Ridge Runner"`,
+	`"Query" [ => enter "trail"`, `"Category" [ => "Shoes"`, `now unticked => tick`, `fill in searchbox`, `click button "Search"`,
+}
