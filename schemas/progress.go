@@ -14,6 +14,9 @@ type Progress struct {
 	StepsDone int `json:"stepsDone,omitempty"`
 	// GoalStart is the length that the history had when the present goal was set.
 	GoalStart int `json:"goalStart,omitempty"`
+	// Unmet is a digest of the goal and checks that were seen to fail. Once those hold, in this run or a later
+	// one, the goal is met and no decider is asked again.
+	Unmet string `json:"unmet,omitempty"`
 	// InFlight says that the last history entry is an intent whose outcome is not known yet.
 	InFlight  bool  `json:"inFlight,omitempty"`
 	Collected int   `json:"collected,omitempty"`

@@ -18,6 +18,7 @@ import (
 )
 
 func TestTheDemoNeedsNoKey(t *testing.T) {
+	t.Parallel()
 	summary := rig.Shared(t).Finish(t, shopTask(t))
 	rig.Completed(t, summary)
 	require.Zero(t, summary.Requests)
@@ -26,6 +27,7 @@ func TestTheDemoNeedsNoKey(t *testing.T) {
 }
 
 func TestTheShopFlowTakesThreeRequestsWithItsCollect(t *testing.T) {
+	t.Parallel()
 	r, model := withDouble(t, double.Config{Noise: 0.04, Answer: jevtest.Script(jevtest.Shop...)})
 	summary := r.Finish(t, shopTask(t))
 	rig.Completed(t, summary)
@@ -35,6 +37,7 @@ func TestTheShopFlowTakesThreeRequestsWithItsCollect(t *testing.T) {
 }
 
 func TestEachProviderDecides(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, `<button onclick="this.outerHTML = 'Opened'">Open</button>`)
 	for _, name := range []string{provider.TypeSafe, provider.OpenRouter, provider.Vercel, provider.Cloudflare, provider.Custom} {
 		r, model := withDouble(t, double.Config{Provider: name, Answer: jevtest.Script(`click button "Open"`)})
@@ -48,6 +51,7 @@ func TestEachProviderDecides(t *testing.T) {
 const reportForm = `<form onsubmit="report([...new FormData(this).values()].join()); this.outerHTML = 'Thanks'; return false">`
 
 func TestAFormOf25FieldsTakesOneRequest(t *testing.T) {
+	t.Parallel()
 	html, spec := reportForm, schemas.Spec{Goal: "Fill in the form and go on", Checks: rig.Shows("Thanks")}
 	var want []string
 	for i := range 23 {
@@ -65,6 +69,7 @@ func TestAFormOf25FieldsTakesOneRequest(t *testing.T) {
 }
 
 func TestFieldsThatDependOnEarlierOnes(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, reportForm+`
 		<label>Postcode <input name="p" id="p"></label>
 		<select aria-label="Country" name="c" onchange="p.value = ''; fetch('/delay?ms=80').then(() => r.innerHTML = '<option>-<option>Galicia')"><option>France<option>Spain</select>
@@ -81,6 +86,7 @@ func TestFieldsThatDependOnEarlierOnes(t *testing.T) {
 }
 
 func TestSuggestionsAndCustomLists(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, reportForm+`
 		<input aria-label="City" name="c" id="c" role="combobox" oninput="towns.hidden = false" autocomplete="off">
 		<ul role="listbox" id="towns" hidden><li role="option" onclick="c.value = this.textContent; towns.hidden = true">Bern, Switzerland</ul>
@@ -95,6 +101,7 @@ func TestSuggestionsAndCustomLists(t *testing.T) {
 }
 
 func TestSecretsAndFilesGoByTheirLabels(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, `<label>Tax number <input id="n" oninput="echo.textContent = this.value"></label><p id="echo"></p>
 		<label>Password <input type="password" id="p"></label><label>Photo <input type="file" id="f"></label>
 		<button onclick="report([n.value, p.value, f.files[0].name]); document.body.append('Welcome ' + p.value)">Continue</button>`)
@@ -113,6 +120,7 @@ func TestSecretsAndFilesGoByTheirLabels(t *testing.T) {
 }
 
 func TestTheLastOf3000LinksIsWithinReach(t *testing.T) {
+	t.Parallel()
 	var html strings.Builder
 	for i := range 3000 {
 		fmt.Fprintf(&html, `<li><a href="/read?%d">Chapter %d of the manual</a>`, i, i)
@@ -126,6 +134,7 @@ func TestTheLastOf3000LinksIsWithinReach(t *testing.T) {
 }
 
 func TestRareOperations(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, `<style>.menu ul { display: none } .menu:hover ul { display: block }</style>
 		<div class="menu">Tools<ul><li><button onclick="report('export')">Export</button></ul></div>
 		<p ondblclick="report('double'); this.remove()">Draft</p>
@@ -145,6 +154,7 @@ func TestRareOperations(t *testing.T) {
 }
 
 func TestJevCanWaitForThePage(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, `<p id="p">Loading</p><script>
 		const poll = () => fetch('/ready').then((r) => r.ok ? p.innerHTML = '<button onclick="p.textContent = 7 * 6">Show</button>' : setTimeout(poll, 50))
 		setTimeout(poll, 50)</script>`)

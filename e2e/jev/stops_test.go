@@ -16,6 +16,7 @@ const people = `<table><tr><td>Ada<td><button onclick="edit('Ada')">Edit</button
 	<script>const edit = (who) => { report(who); document.body.append('Editing ' + who) }</script>`
 
 func TestTheCallerChoosesWhereJevIsUnsure(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, people)
 	r, model := scripted(t, `"Edit" in "Ada" @0.4`)
 	summary := r.Finish(t, goal(site, "Edit her", "Editing Grace"))
@@ -31,6 +32,7 @@ func TestTheCallerChoosesWhereJevIsUnsure(t *testing.T) {
 }
 
 func TestAnAnswerWithNoProbabilitiesIsNotActedOn(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, people)
 	r, model := scripted(t, `"Edit" in "Ada"`)
 	model.Always(double.NoProbabilities)
@@ -39,6 +41,7 @@ func TestAnAnswerWithNoProbabilitiesIsNotActedOn(t *testing.T) {
 }
 
 func TestAfterAStallOtherOptionsAreTried(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, `<button>One</button><button>Two</button><button>Three</button><button onclick="this.outerHTML = 'Opened'">Four</button>`)
 	r, _ := scripted(t, `"One"`, `"Four"`)
 	summary := r.Finish(t, goal(site, "Open it", "Opened"))
@@ -52,6 +55,7 @@ func TestAfterAStallOtherOptionsAreTried(t *testing.T) {
 }
 
 func TestACycleEndsTheRun(t *testing.T) {
+	t.Parallel()
 	site := rig.Serve(t, map[string]string{"/": `<a href="/b">There</a>`, "/b": `<a href="/">Back again</a>`})
 	r, _ := scripted(t, "click link")
 	summary := r.Finish(t, goal(site, "Find the end", "The end"))
@@ -60,12 +64,14 @@ func TestACycleEndsTheRun(t *testing.T) {
 }
 
 func TestDoneIsOnlyAClaim(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, people)
 	r, _ := scripted(t, "already done => yes")
 	rig.Stopped(t, r.Finish(t, goal(site, "Edit Ada", "Editing")), schemas.ChecksFailed)
 }
 
 func TestAQuestionIsPutToJev(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, people)
 	r, _ := scripted(t, "on Editing: done:", `"Edit" in "Ada"`, "on Editing Ada: Is Ada being edited? => yes @0.8", "Is it sunny? => yes @0.6")
 	spec := schemas.Spec{URL: site.URL, Goal: "Edit the first", Checks: []schemas.Check{{Kind: schemas.CheckQuestion, Value: "Is Ada being edited?"}}}
@@ -75,6 +81,7 @@ func TestAQuestionIsPutToJev(t *testing.T) {
 }
 
 func TestJevsWordMakesAHarmlessNameWait(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, `<input aria-label="Note"><button onclick="report('gone'); this.outerHTML = 'Gone'">Whoosh</button>`)
 	r, _ := scripted(t, `irreversible: click button "Whoosh" => yes @0.6`, "fill in", `click button "Whoosh"`)
 	spec := goal(site, "Get rid of it", "Gone")
@@ -87,6 +94,7 @@ func TestJevsWordMakesAHarmlessNameWait(t *testing.T) {
 }
 
 func TestAMissingValueIsAskedForAndThenUsed(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, reportForm+`<label>Seat <input name="s" required></label><button>Next</button></form>`)
 	r, _ := scripted(t, `value "Seat"`, "not listed here", "fill in", `click button "Next"`)
 	summary := r.Finish(t, goal(site, "Check in", "Thanks"))
@@ -97,6 +105,7 @@ func TestAMissingValueIsAskedForAndThenUsed(t *testing.T) {
 }
 
 func TestAProvidersRefusalIsNamedAndCanBeResumed(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, people)
 	r, model := scripted(t, `"Edit" in "Ada"`)
 	model.Always(double.BadKey)
@@ -115,6 +124,7 @@ func TestAProvidersRefusalIsNamedAndCanBeResumed(t *testing.T) {
 }
 
 func TestTheOptionsOfTheLoop(t *testing.T) {
+	t.Parallel()
 	site := rig.Page(t, strings.Repeat("<h2>News</h2><p>"+strings.Repeat("Padding. ", 40), 20)+"<h2>Trips</h2><p>Fares are low.</p>"+
 		reportForm+`<label>Destination <input name="d"></label><button>Next</button></form>`)
 	writer := double.NewText(func(string, gjson.Result) string { return `{"text":"Paris"}` })

@@ -88,8 +88,6 @@ type run struct {
 	page, previous *page.Page
 	patience       patience
 	stalls         stalls
-	// checksHaveFailed says that passing checks would now be this run's work.
-	checksHaveFailed bool
 	// notice goes before the message with which the run ends.
 	notice string
 }
@@ -126,14 +124,16 @@ func (r *run) turn(ctx context.Context) *halt {
 		return stop
 	}
 	failed := r.failedChecks()
-	if r.followsGoal() && r.checksHaveFailed && len(failed) == 0 {
+	if r.followsGoal() && len(failed) == 0 && r.Progress.Unmet == r.aim() {
+		r.Progress.Unmet = ""
 		if stop := r.verify(ctx); stop.reason != schemas.ChecksFailed {
 			return stop
 		}
-		r.checksHaveFailed = false
 		return nil
 	}
-	r.checksHaveFailed = len(failed) > 0
+	if r.followsGoal() && len(failed) > 0 {
+		r.Progress.Unmet = r.aim()
+	}
 	if r.followsGoal() && r.Progress.Usage.Requests >= r.maxRequests() {
 		return haltFor(spent("model requests", "maxSteps"))
 	}

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,6 +25,11 @@ func (r *run) failedChecks() []schemas.Check {
 	return slices.DeleteFunc(slices.Clone(r.Shown.Checks), func(check schemas.Check) bool {
 		return check.Kind == schemas.CheckQuestion || verify.Check(r.page, check, r.Progress.Collected).Passed
 	})
+}
+
+// aim tells the present goal with its checks from any other.
+func (r *run) aim() string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, r.Progress.GoalStart, r.Shown.Goal, r.Shown.Checks)))
 }
 
 // conclude tests a decider's claim to be done.
