@@ -122,12 +122,15 @@ export async function aim(element: Element, at?: Point): Promise<Aim> {
 }
 
 /** Gives the element's place even where something lies over it, as the dragged item does. */
-export function locate(element: Element, at: Point = { x: 0.5, y: 0.5 }): Aim {
+export function locate(element: Element, at: Point = { x: 0.5, y: 0.5 }, scroll = true): Point & { inSight: boolean } {
   const surface = surfacesOf(element)[0] ?? element;
   const point = () => pointsOn(surface, at).next().value as Point;
-  const scrolled = !encloses(surface, elementAt(point().x, point().y)) && bring(surface, 'nearest');
-  if (scrolled) noteScroll();
-  return { ...point(), scrolled };
+  const inSight = () =>
+    document
+      .elementsFromPoint(point().x, point().y)
+      .some((hit) => encloses(surface, hit) || hit.shadowRoot?.contains(surface));
+  if (scroll && !inSight() && bring(surface, 'center')) noteScroll();
+  return { ...point(), inSight: inSight() };
 }
 
 /** Turns a point in a frame's viewport into one in this document's, and brings it into view. */

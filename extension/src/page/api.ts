@@ -3,7 +3,17 @@ import type { Failure, Point } from '../../../schemas/types.gen.ts';
 import { begin, breathe, end, quiet, stir } from './activity.ts';
 import { locate, project } from './aim.ts';
 import { nextFrame } from './dom.ts';
-import { enter, focus, holdsFocus, insertHere, pick, readBack, sliderValue } from './fields.ts';
+import {
+  enter,
+  focus,
+  forgetField,
+  holdsFocus,
+  insertHere,
+  lengthTyped,
+  pick,
+  readBack,
+  sliderValue,
+} from './fields.ts';
 import { attachFile, dropFile, findFileInput } from './files.ts';
 import { hostsOf, keepForeignFramesOut, letForeignFramesIn, seat } from './frames.ts';
 import { disarm } from './guard.ts';
@@ -16,6 +26,7 @@ import { scroll } from './scroll.ts';
 /** Ends an action. */
 function finish(): void {
   disarm();
+  forgetField();
   forgetOptions();
   end();
 }
@@ -47,7 +58,12 @@ export const api = {
 
   session: () => probe.session ?? null,
   begin: () => begin(),
-  locate: (ref: string, at?: Point) => locate(resolve(ref).element, at),
+  async locate(ref: string, at: Point | undefined, scroll: boolean) {
+    const { element } = resolve(ref);
+    const point = locate(element, at, scroll);
+    if (scroll) await nextFrame();
+    return point;
+  },
   async project(ref: string, point: Point) {
     const projected = project(resolve(ref).element, point);
     if (projected.scrolled) await nextFrame().then(nextFrame);
@@ -68,7 +84,7 @@ export const api = {
     checkedState,
     scroll,
   },
-  ...{ enter, focus, holdsFocus, insertHere, pick, readBack, sliderValue },
+  ...{ lengthTyped, enter, focus, holdsFocus, insertHere, pick, readBack, sliderValue },
   ...{ startSelect, listing, scrollOptions, rejectOption, attachFile, dropFile, findFileInput },
 };
 

@@ -32,6 +32,9 @@ export type Field = { ref: string } & (
 /** The fields that the text has gone to, the target first. */
 let typedInto: HTMLElement[] = [];
 
+/** What had the focus before a target was clicked open. If it still has it, the click opened no field. */
+let bystander: Element | null = null;
+
 const isTextControl = (element: unknown): element is TextControl =>
   element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !UNTYPED.test(element.type));
 
@@ -58,7 +61,7 @@ function keyListeners(field: Element): 'own' | 'outer' | undefined {
   return [...lineage(field), document].some(hears) ? 'outer' : undefined;
 }
 
-export function requireOrigin(origin: string | undefined): void {
+function requireOrigin(origin: string | undefined): void {
   if (origin && origin !== self.origin) {
     throw new Fault('wrong_origin', `the field is in a page of ${self.origin}, and the secret is for ${origin}`);
   }
@@ -73,8 +76,13 @@ export async function enter(wanted: string, { origin, opened }: { origin?: strin
   const { element, ref } = opened ? { element: focused() ?? document.body, ref: wanted } : resolve(wanted);
   requireEnabled(element, ref);
   if (element instanceof HTMLSelectElement) return { kind: 'select', ref };
-  const field = opened && !isEditable(element) ? undefined : editableOf(element);
-  if (!field) return { kind: element.matches('[role=slider], [role=spinbutton]') ? 'slider' : 'closed', ref };
+  const closed = (): Field => {
+    bystander = encloses(element, focused()) ? null : focused();
+    return { kind: 'closed', ref };
+  };
+  const field = opened && (!isEditable(element) || element === bystander) ? undefined : editableOf(element);
+  if (!field) return element.matches('[role=slider], [role=spinbutton]') ? { kind: 'slider', ref } : closed();
+  bystander = null;
   requireEnabled(field, ref);
   begin(field);
   if (!opened) await aim(element);
@@ -83,13 +91,14 @@ export async function enter(wanted: string, { origin, opened }: { origin?: strin
   typedInto = [field];
   if (field instanceof HTMLInputElement && PICKED_TYPES.test(field.type)) return { kind: 'picked', ref };
 
-  // A field may hand the focus to a stand-in, as a search box does to the one in its overlay.
+  // A field may hand the focus to a stand-in that it has just opened, as a search box does to the one in its overlay.
   const active = focused();
-  if (!encloses(field, active) && !encloses(active ?? field, field)) {
-    if (!isEditable(active) || contentOf(active) !== contentOf(field) || collector().refOf(active))
-      return { kind: 'closed', ref };
+  if (!isEditable(active)) return closed();
+  if (!encloses(field, active) && !encloses(active, field)) {
+    if (collector().refOf(active))
+      throw new Fault('value_rejected', `${label(field)} passes the focus on to ${label(active)}`, ref);
     typedInto = [active];
-  } else if (active === document.body && !field.isContentEditable) return { kind: 'closed', ref };
+  }
   const [typed = field] = typedInto;
   if (isTextControl(typed)) typed.select();
   else getSelection()?.selectAllChildren(typed);
@@ -122,6 +131,21 @@ function admits(active: Element | null, event: Event): boolean {
 export function insertHere(text: string): void {
   const [field] = typedInto;
   if (field && encloses(field, focused()) && document.hasFocus()) document.execCommand('insertText', false, text);
+}
+
+export function forgetField(): void {
+  typedInto = [];
+  bystander = null;
+}
+
+/** Counts the letters and digits in the field. */
+export function lengthTyped(): number {
+  return (
+    typedInto
+      .map(contentOf)
+      .join('')
+      .match(/[\p{L}\p{N}]/gu)?.length ?? 0
+  );
 }
 
 /** Tells whether keys would still come to this document. */

@@ -44,7 +44,7 @@ let custom: { owner: Element; name: string; shownBefore: Set<Element> } | undefi
 export async function startSelect(
   wanted: string,
   option: string,
-): Promise<{ ref: string; state: 'picked' | 'open' | 'closed' }> {
+): Promise<{ ref: string; state: 'picked' | 'refused' | 'open' | 'closed' }> {
   const { element, ref } = resolve(wanted);
   const select = element instanceof HTMLLabelElement ? element.control : element;
   if (isDisabled(select ?? element)) throw new Fault('disabled', `${label(element)} is disabled`, ref);
@@ -67,11 +67,20 @@ export async function startSelect(
     );
   await aim(select);
   select.focus({ preventScroll: true });
-  if (!chosen.selected) {
-    chosen.selected = true;
-    announceChange(select);
-  }
-  return { ref, state: 'picked' };
+  if (chosen.selected) return { ref, state: 'picked' };
+  const before = select.value;
+  chosen.selected = true;
+  announceChange(select);
+  const { leaving } = await quiet();
+  // A select that serves as a menu goes back to its empty option, and has taken the choice.
+  const putBack =
+    !leaving &&
+    select.isConnected &&
+    !chosen.selected &&
+    before !== '' &&
+    select.value === before &&
+    before !== chosen.value;
+  return { ref, state: putBack ? 'refused' : 'picked' };
 }
 
 /** Gives the options inside the control, or in the list that it names as its own. */

@@ -4,6 +4,7 @@ const fold = (text: string) =>
     .toLowerCase()
     .replace(/[\s\u200b-\u200d\ufeff]/g, '');
 const AMOUNT = /^\p{Sc}?(-?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?)[\p{Sc}%]?$/u;
+const MAX_AFFIX = 5;
 const SEPARATORS = /[-()/]/g;
 const NUMERIC = /^[\d\-()/.,:+]*$/;
 
@@ -21,10 +22,10 @@ export function showsText(shown: string, typed: string, affixes: boolean): boole
 
   const needed = [...(NUMERIC.test(want) ? want.replace(/\D/g, '') : want.replace(SEPARATORS, ''))];
   let matched = 0;
-  let added = false;
+  let added = 0;
   for (const character of got) {
     if (character === needed[matched]) matched++;
-    else added ||= /[\p{L}\p{N}]/u.test(character);
+    else if (/[\p{L}\p{N}]/u.test(character)) added++;
   }
-  return needed.length > 0 && matched === needed.length && (affixes || !added);
+  return needed.length > 0 && matched === needed.length && added <= (affixes ? MAX_AFFIX : 0);
 }

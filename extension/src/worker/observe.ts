@@ -11,6 +11,8 @@ const NAVIGATION_MS = 20_000;
 const ANNOUNCE_MS = 1000;
 /** An embedded page must not hold up the one around it for long. */
 const FRAME_MS = 1500;
+const CODE_MS = 1500;
+const MAX_CODE_ROUNDS = 4;
 const MAX_FRAMES = 48;
 /** Each redirect by a script, and each popup, starts the reading again. */
 const MAX_ROUNDS = 12;
@@ -140,6 +142,16 @@ async function readTab(run: Run, tab: Tab, fresh?: boolean): Promise<Observation
   return { ...outline(run, tab), url: documents[0]?.url ?? tab.url, title: reading.title, documents };
 }
 
+/** Waits for the scripts that the action has asked for, and tells whether the page must be read again. */
+async function codeArrived(run: Run, tab: Tab): Promise<boolean> {
+  if (!tab.codeDue.size) return false;
+  run.acted?.tell('begin');
+  const arrived = await run.until(() => !tab.codeDue.size, CODE_MS);
+  tab.codeDue.clear();
+  if (arrived && run.acted) await run.call(run.acted, 'nextFrame').catch(ignore);
+  return true;
+}
+
 async function settled(run: Run, fresh?: boolean): Promise<Observation> {
   const { task } = run;
   for (let round = 1; round <= MAX_ROUNDS; round++) {
@@ -158,7 +170,7 @@ async function settled(run: Run, fresh?: boolean): Promise<Observation> {
       tab !== task.tab ||
       tab.navigating.has(TOP) ||
       (seen?.documents && !seen.documents[0]?.id.endsWith(tab.documentId ?? '?'));
-    if (seen && !moved) return seen;
+    if (seen && !moved && !(round < MAX_CODE_ROUNDS && (await codeArrived(run, tab)))) return seen;
     run.changed = true;
     if (run.acted?.closed) run.acted = undefined;
   }

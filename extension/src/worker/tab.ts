@@ -44,6 +44,8 @@ export class Tab {
   readonly navigating = new Map<number, number>();
   /** Counts the navigations that have begun or ended. */
   navigations = 0;
+  /** The scripts and style sheets that an action has asked for and that have not arrived. */
+  readonly codeDue = new Set<string>();
   /** The size that a viewport step gave it. */
   viewport?: { width: number; height: number };
 

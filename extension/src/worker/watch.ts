@@ -46,9 +46,25 @@ function watchDialogs(tab: Tab): void {
   });
 }
 
+/** The probe sees the requests that scripts make, but not the loading of further scripts. */
+function watchCode(tab: Tab): void {
+  const { cdp, codeDue } = tab;
+  tab.attachment.onSession.add((session) =>
+    cdp.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 }, session),
+  );
+  cdp.on('Network.requestWillBeSent', ({ requestId, type }) => {
+    const acted = tab.task?.run?.acted;
+    if (acted && !acted.closed && (type === 'Script' || type === 'Stylesheet')) codeDue.add(requestId);
+  });
+  for (const event of ['Network.loadingFinished', 'Network.loadingFailed'] as const) {
+    cdp.on(event, ({ requestId }) => codeDue.delete(requestId) && changes.raise());
+  }
+}
+
 export function watchTab(tab: Tab): void {
   const { cdp } = tab;
   watchDialogs(tab);
+  watchCode(tab);
   cdp.on('Page.windowOpen', ({ url }) => {
     if (!tab.task?.driving) return;
     tab.task.popupsDue++;
@@ -95,6 +111,7 @@ function onNavigation<T extends Navigation>(
 function arrive(tab: Tab, url: string, documentId: string | undefined, error?: string): void {
   tab.closeFrames();
   tab.navigating.clear();
+  tab.codeDue.clear();
   Object.assign(tab, { url, documentId, error, gone: undefined, stuck: false });
   if (!tab.task?.run) tab.task?.notify({ navigated: url });
 }

@@ -1,4 +1,5 @@
 import type { Action } from '../../../../schemas/types.gen.ts';
+import { Fault } from '../../shared/fault.ts';
 import type { Run } from '../run.ts';
 import { keys } from './input.ts';
 import { chordEvents } from './keys.ts';
@@ -16,6 +17,7 @@ export async function select(run: Run, { ref: wanted = '', option = '' }: Action
   const { ref, state } = await run.apply(frame, 'startSelect', wanted, option);
   run.bind(wanted, ref);
   if (state === 'picked') return;
+  if (state === 'refused') throw new Fault('value_rejected', 'the page put the earlier option back', ref);
   run.outcome = before;
 
   const look = () => run.call(frame, 'listing', option);

@@ -12,6 +12,11 @@ import { click } from './pointer.ts';
 const MAX_KEYED = 24;
 const MAX_RETYPED = 500;
 const MAX_SLIDER_KEYS = 2000;
+const ARROWS = [
+  ['ArrowUp', 'ArrowDown'],
+  ['ArrowRight', 'ArrowLeft'],
+  ['ArrowLeft', 'ArrowRight'],
+] as const;
 
 type TextField = Extract<Field, { room: number }>;
 type Typing = Pick<Action, 'origin' | 'sensitive'> & { text: string };
@@ -35,12 +40,23 @@ async function typeKeys(
   }
 }
 
+/** Empties a field that keeps no selection, down to what its mask will not give up. */
+async function erase(run: Run, frame: Frame): Promise<void> {
+  let left = await run.call(frame, 'lengthTyped');
+  if (left) await keys(run, chordEvents('End'));
+  for (let before = Math.min(left, MAX_RETYPED) + 1; left > 0 && left < before; ) {
+    await keys(run, chordEvents('Backspace'));
+    [before, left] = [left, await run.call(frame, 'lengthTyped')];
+  }
+}
+
 async function typeInto(run: Run, frame: Frame, field: TextField, typing: Typing, retry: boolean): Promise<void> {
   const { text, origin } = typing;
   // An editor keeps a selection of its own, which only its own shortcut is sure to set.
   if (field.kind === 'editor' || retry) await keys(run, chordEvents(`${PRIMARY}+a`));
   if ((!text || retry) && !field.empty) await keys(run, chordEvents('Backspace'));
   if (field.kind === 'editor' || retry) await run.call(frame, 'breathe');
+  if (retry && !field.empty) await erase(run, frame);
   run.outcome = text ? run.outcome : 'executed';
 
   const passesOn = field.room > 0 && field.room < text.length;
@@ -84,15 +100,18 @@ async function slide(run: Run, frame: Frame, ref: string, text: string): Promise
   await run.call(frame, 'focus', ref);
   let now = await run.call(frame, 'sliderValue', ref);
   run.outcome = now === wanted ? 'executed' : run.outcome;
-  for (let step = 0, pressed = 0; Math.abs(now - wanted) > 1e-9 && pressed < MAX_SLIDER_KEYS; ) {
-    const count = step ? Math.min(Math.round(Math.abs(wanted - now) / step), MAX_SLIDER_KEYS - pressed) : 1;
-    for (let i = 0; i < count; i++) await keys(run, chordEvents(wanted > now ? 'ArrowUp' : 'ArrowDown'));
-    pressed += count;
-    const next = await run.call(frame, 'sliderValue', ref);
-    const closer = Math.abs(next - wanted) < Math.abs(now - wanted);
-    step ||= Math.abs(next - now);
-    now = next;
-    if (!closer) break;
+  // A slider may know only one pair of arrows, and one that reads from the right has them the other way round.
+  for (const [more, less] of ARROWS) {
+    for (let step = 0, pressed = 0; Math.abs(now - wanted) > 1e-9 && pressed < MAX_SLIDER_KEYS; ) {
+      const count = step ? Math.min(Math.round(Math.abs(wanted - now) / step), MAX_SLIDER_KEYS - pressed) : 1;
+      for (let i = 0; i < count; i++) await keys(run, chordEvents(wanted > now ? more : less));
+      pressed += count;
+      const next = await run.call(frame, 'sliderValue', ref);
+      const closer = Math.abs(next - wanted) < Math.abs(now - wanted);
+      step ||= Math.abs(next - now);
+      now = next;
+      if (!closer) break;
+    }
   }
   if (!(Math.abs(now - wanted) <= 1e-9))
     throw new Fault('value_rejected', `the slider stands at ${now} and does not reach ${wanted}`, ref);
@@ -122,7 +141,7 @@ export async function fill(run: Run, { op, ref = '', text = '', origin, ...actio
   if (field.kind === 'picked') return run.apply(frame, 'pick', text);
   if (sensitive) throw new Fault('unsupported', 'a private text goes only into a text field', ref);
   if (field.kind === 'slider') return slide(run, frame, field.ref, text);
-  await run.apply(frame, 'startSelect', field.ref, text);
+  throw new Fault('unsupported', 'the target is a list: use select', ref);
 }
 
 export async function press(run: Run, { ref, key = '' }: Action): Promise<void> {
