@@ -129,7 +129,8 @@ func run(program, profile string, options Options) (*Browser, *os.File, error) {
 	defer chromeOut.Close()
 	browser := &Browser{Instance: filepath.Base(profile), Gone: make(chan struct{}), commands: commands}
 	chrome := exec.Command(program, arguments(profile, options.Headless)...)
-	chrome.Env = slices.Concat(options.Env, []string{
+	// With no locale at all, Chrome cannot load an extension from a path that is not ASCII.
+	chrome.Env = slices.Concat([]string{"LANG=C.UTF-8"}, options.Env, []string{
 		"JEV_DATA_DIR=" + string(options.Data), nativemsg.InstanceVariable + "=" + browser.Instance,
 	})
 	chrome.ExtraFiles = []*os.File{chromeIn, chromeOut}
