@@ -28,9 +28,12 @@ if [ -e "$root/.git" ] && revision=$(in_checkout rev-parse HEAD); then
     echo "This checkout has uncommitted changes. They are installed now, but an update takes only commits." >&2
   elif in_checkout merge-base --is-ancestor HEAD '@{upstream}'; then
     branch=$(in_checkout symbolic-ref --short HEAD)
-    if address=$(in_checkout remote get-url "$(in_checkout config "branch.$branch.remote")"); then
-      source="$address#$(in_checkout config "branch.$branch.merge")"
-    fi
+    address=$(in_checkout remote get-url "$(in_checkout config "branch.$branch.remote")") || address=
+    upstream="$address#$(in_checkout config "branch.$branch.merge")"
+    case $address in
+    /*) [ ! -d "$address" ] || source=$upstream ;;
+    *:*) source=$upstream ;;
+    esac
   fi
   set -- --source "$source" --revision "$revision" "$@"
 fi

@@ -30,7 +30,7 @@ func newHome(t *testing.T) *home {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "o'brien $HOME é")
 	h := &home{T: t, dir: dir, data: config.DataDir(filepath.Join(dir, ".local/share/jev-browser"))}
-	h.env = []string{"HOME=" + dir, "PATH=" + systemPath(t), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
+	h.env = []string{"HOME=" + dir, "PATH=" + systemPath, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
 	if browser := os.Getenv("JEV_BROWSER_EXECUTABLE"); browser != "" {
 		h.env = append(h.env, "JEV_BROWSER_EXECUTABLE="+browser)
 	}
@@ -39,15 +39,24 @@ func newHome(t *testing.T) *home {
 	return h
 }
 
-// systemPath is PATH without the developer's own coding agents.
-func systemPath(t *testing.T) string {
-	dir := t.TempDir()
-	for _, program := range []string{"node", "npm", "npx", "go", "git", "make"} {
-		path, err := exec.LookPath(program)
-		require.NoError(t, err)
-		require.NoError(t, os.Symlink(path, filepath.Join(dir, program)))
+// systemPath is a folder of every program on PATH, but for the developer's own jev and coding agents.
+var systemPath string
+
+func TestMain(m *testing.M) {
+	var err error
+	if systemPath, err = os.MkdirTemp("", "jev-path-"); err != nil {
+		panic(err)
 	}
-	return dir + ":/usr/bin:/bin"
+	defer os.RemoveAll(systemPath)
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		programs, _ := os.ReadDir(dir)
+		for _, program := range programs {
+			if name := program.Name(); name != "jev" && name != "claude" && name != "codex" {
+				_ = os.Symlink(filepath.Join(dir, name), filepath.Join(systemPath, name)) // the first of a name wins
+			}
+		}
+	}
+	m.Run()
 }
 
 func (h *home) path(name string) string { return filepath.Join(h.dir, name) }

@@ -59,7 +59,7 @@ func TestLauncherRemembersTheFolders(t *testing.T) {
 	h.jev("service", "start")
 	write(t, h.path("elsewhere/thesis.txt"), "not JEV's")
 	h.jev("uninstall", "--purge")
-	require.Equal(t, map[string]string{"elsewhere/thesis.txt": "not JEV's"}, h.tree(""))
+	require.Equal(t, map[string]string{"elsewhere/thesis.txt": "not JEV's", "my.env": "JEV_MIN_CONFIDENCE=0.7\n"}, h.tree(""))
 }
 
 func TestInstallNamesEveryObstacleAndChangesNothing(t *testing.T) {
@@ -145,4 +145,14 @@ func TestInstallOverThePredecessorKeepsKeySettingsAndTasks(t *testing.T) {
 	require.Equal(t, kept, h.tree(""))
 	h.run(rig.Binary(), "uninstall", "--purge")
 	require.Empty(t, slices.Collect(maps.Keys(h.tree(""))))
+}
+
+func TestUninstallLeavesAFolderThatJEVNeverUsed(t *testing.T) {
+	h := newHome(t)
+	for _, name := range []string{"service/main.go", "runtime/main.go", "recipes/soup.txt", ".env"} {
+		write(t, h.path("project/"+name), "mine")
+	}
+	before := h.tree("")
+	h.run("JEV_DATA_DIR=project", "JEV_CONFIG_FILE=project/.env", rig.Binary(), "uninstall", "--purge")
+	require.Equal(t, before, h.tree(""))
 }

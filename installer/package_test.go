@@ -50,7 +50,7 @@ func TestGitAddressInstallsAndOutlivesTheNpmCache(t *testing.T) {
 		write(t, filepath.Join(source.dir, name), read(t, filepath.Join("..", name)))
 	}
 	write(t, filepath.Join(source.dir, ".gitignore"), "/bin")
-	revision := source.offer("cp " + rig.Binary() + " bin/jev")
+	revision := source.offer(copyOf(rig.Binary()))
 	h.env = append(h.env, "npm_config_offline=true")
 	h.run("npx", "--yes", "git+file://"+source.dir, "install", "--client", "none")
 	require.NoError(t, os.RemoveAll(h.path(".npm")))

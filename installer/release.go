@@ -11,6 +11,8 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"github.com/google/renameio/v2"
+
 	"jevbrowser/extension"
 	"jevbrowser/installer/source"
 	"jevbrowser/installer/tool"
@@ -97,7 +99,7 @@ func (r Runtime) stage(ctx context.Context, changes *journal, binary string) (Re
 	}
 	defer os.RemoveAll(staging)
 	staged := filepath.Join(staging, binaryName)
-	if err := os.WriteFile(staged, content, 0o700); err != nil {
+	if err := renameio.WriteFile(staged, content, 0o700); err != nil {
 		return Release{}, err
 	}
 	// The release unpacks itself, since only it has its extension. That also shows that it runs from here.

@@ -75,6 +75,8 @@ func SameFile(a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
+func (r Runtime) lockFile() string { return r.path("install.lock") }
+
 // locked runs work while no other process changes the installation.
 func (r Runtime) locked(ctx context.Context, work func() error) error {
 	if err := os.MkdirAll(r.path(releasesFolder), 0o700); err != nil {
@@ -82,7 +84,7 @@ func (r Runtime) locked(ctx context.Context, work func() error) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	lock := flock.New(r.path("install.lock"))
+	lock := flock.New(r.lockFile())
 	defer lock.Close()
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
 		return fmt.Errorf("cannot lock %s, which another install or update may hold: %w", lock.Path(), err)

@@ -9,8 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/renameio/v2"
 	"github.com/stretchr/testify/require"
 
+	"jevbrowser/extension"
 	"jevbrowser/schemas"
 )
 
@@ -54,5 +56,21 @@ func TestSlowCommittedSourceInstallsUpdatesAndRollsBack(t *testing.T) {
 
 	h.jev("rollback")
 	require.Contains(t, h.jev("--version"), schemas.Version)
+	h.runTask("extension")
+}
+
+func TestSlowServiceGivesWayByItself(t *testing.T) {
+	h := newHome(t)
+	h.install()
+	nextRelease(t, h.path("next"))
+	h.run(h.path("next"), "install")
+	h.startChrome()
+	// This is how a switch leaves things when the service was busy.
+	current := h.data.Join("runtime", "current")
+	previous := "releases/" + h.status("previous.id")
+	require.NoError(t, renameio.Symlink(previous, current))
+
+	h.awaitStatus("[service.program,extension.connected]", `["`+h.data.Join("runtime", previous, "jev")+`",true]`)
+	require.Equal(t, extension.Build(), h.extensionBuild())
 	h.runTask("extension")
 }

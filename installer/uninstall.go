@@ -2,50 +2,76 @@ package installer
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"jevbrowser/host/config"
 	"jevbrowser/host/nativemsg"
 	"jevbrowser/installer/clients"
+	"jevbrowser/installer/tool"
 )
 
+// Uninstalled is the outcome of an uninstall, also of one that failed.
+type Uninstalled struct {
+	Removed []string
+	// Left holds what is not gone, each with the reason.
+	Left []string
+}
+
 // Uninstall removes what an install added, and with purge the user's tasks and configuration too. Whatever
-// leads to another installation stays. It lists what it removed, also when it fails.
-func (r Runtime) Uninstall(ctx context.Context, purge bool) (removed []string, err error) {
+// leads to another installation stays.
+func (r Runtime) Uninstall(ctx context.Context, purge bool) (Uninstalled, error) {
+	var done Uninstalled
 	settings, err := r.Settings()
 	if err != nil {
-		return nil, err
+		return done, err
 	}
-	for _, agent := range clients.Present() {
-		registration, err := agent.Lookup(ctx)
-		if err == nil && registration.Starts(r.Launcher()) {
-			if err = agent.Unregister(ctx); err == nil {
-				removed = append(removed, "the MCP server in "+agent.Title())
-			}
-		}
-		if err != nil {
-			return removed, fmt.Errorf("cannot unregister from %s: %w", agent.Title(), err)
+	for _, agent := range clients.All {
+		if err := r.unregister(ctx, agent, &done); err != nil {
+			return done, fmt.Errorf("cannot unregister from %s: %w", agent.Title(), err)
 		}
 	}
 	// The manifests go before the service, so that no browser starts it again.
-	if err := removeAll(r.pointers(settings), &removed); err != nil {
-		return removed, err
+	if err := done.remove(r.pointers(settings)); err != nil {
+		return done, err
 	}
-	if err := r.Service().Stop(ctx); err != nil {
-		return removed, err
+	served := exists(r.Data.Lock())
+	if served {
+		if err := r.Service().Stop(ctx); err != nil {
+			return done, err
+		}
 	}
-	paths := []string{r.path(), filepath.Dir(r.Data.Lock())}
-	if purge {
-		paths = append(append(paths, r.ownData()...), config.File())
+	if err := done.remove(r.ownFiles(served, purge)); err != nil {
+		return done, err
 	}
-	err = removeAll(paths, &removed)
 	// These fail while the folder holds anything, as they should.
-	_, _ = os.Remove(string(r.Data)), os.Remove(config.InHome(".config/jev-browser"))
-	return removed, err
+	_, _ = os.Remove(string(r.Data)), os.Remove(filepath.Dir(config.DefaultFile()))
+	for _, kept := range []string{string(r.Data), config.File()} {
+		if exists(kept) && purge {
+			done.Left = append(done.Left, kept+", which may hold things that are not JEV Browser's")
+		} else if exists(kept) {
+			done.Left = append(done.Left, kept+", which holds your data")
+		}
+	}
+	return done, nil
+}
+
+func (r Runtime) unregister(ctx context.Context, agent clients.Client, done *Uninstalled) error {
+	if tool.Need("", agent.Program()) != nil {
+		if SameFile(agent.Skill(), r.Skill()) {
+			done.Left = append(done.Left, fmt.Sprintf("the MCP server in %s, since %s is not on PATH", agent.Title(), agent.Program()))
+		}
+		return nil
+	}
+	registration, err := agent.Lookup(ctx)
+	if err != nil || !registration.Starts(r.Launcher()) {
+		return err
+	}
+	if err = agent.Unregister(ctx); err == nil {
+		done.Removed = append(done.Removed, "the MCP server in "+agent.Title())
+	}
+	return err
 }
 
 // pointers lists the links and host manifests that lead to this installation.
@@ -68,24 +94,44 @@ func (r Runtime) pointers(settings Settings) []string {
 	return paths
 }
 
-// ownData lists the data to purge. JEV_DATA_DIR may name a folder that holds other things too.
-func (r Runtime) ownData() []string {
-	if r.Data == config.DefaultData() {
-		return []string{string(r.Data)}
+// ownFiles lists what to delete. A variable may name a folder or a file that serves other ends too, so
+// there each part needs a sign that JEV made it.
+func (r Runtime) ownFiles(served, purge bool) []string {
+	var paths []string
+	if exists(r.lockFile()) {
+		paths = append(paths, r.path())
 	}
-	database := r.Data.Database()
-	return []string{database, database + "-wal", database + "-shm", r.Data.Profiles(), r.Data.Recipes()}
+	if served {
+		paths = append(paths, filepath.Dir(r.Data.Lock()))
+	}
+	switch database := r.Data.Database(); {
+	case !purge:
+		return paths
+	case r.Data == config.DefaultData():
+		paths = append(paths, string(r.Data))
+	case len(paths) > 0:
+		paths = append(paths, database, database+"-wal", database+"-shm", r.Data.Profiles(), r.Data.Recipes())
+	}
+	if config.File() == config.DefaultFile() {
+		paths = append(paths, config.File())
+	}
+	return paths
 }
 
-func removeAll(paths []string, removed *[]string) error {
+func (u *Uninstalled) remove(paths []string) error {
 	for _, path := range paths {
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		if !exists(path) {
 			continue
 		}
 		if err := os.RemoveAll(path); err != nil {
 			return err
 		}
-		*removed = append(*removed, path)
+		u.Removed = append(u.Removed, path)
 	}
 	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

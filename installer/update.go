@@ -11,8 +11,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"jevbrowser/host/config"
-	"jevbrowser/installer/probe"
 	"jevbrowser/installer/source"
 )
 
@@ -85,7 +83,7 @@ func (r Runtime) fetch(ctx context.Context, work string, from source.Source, cur
 	if err != nil || fetched.Binary == "" {
 		return r.binary(current), origin, err
 	}
-	return fetched.Binary, origin, validate(ctx, fetched.Binary)
+	return fetched.Binary, origin, r.validate(ctx, fetched.Binary)
 }
 
 // Rollback switches to the previous release, and turns automatic updates off so that it stays.
@@ -94,25 +92,10 @@ func (r Runtime) Rollback(ctx context.Context) (Switch, error) {
 	if err != nil {
 		return Switch{}, err
 	}
-	if err := validate(ctx, r.binary(previous)); err != nil {
+	if err := r.validate(ctx, r.binary(previous)); err != nil {
 		return Switch{}, fmt.Errorf("%w\nNothing was changed", err)
 	}
 	return r.switchTo(ctx, candidate{binary: r.binary(previous)}, func(changes *journal, _ Release) error {
 		return r.setAutoUpdate(changes, false)
 	})
-}
-
-// validate runs a binary's MCP server and service in a home of their own.
-func validate(ctx context.Context, binary string) error {
-	home, err := os.MkdirTemp("", "jev-validate-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(home)
-	service := Runtime{config.DataDir(home)}.Service()
-	_, err = probe.MCP(ctx, binary, []string{"HOME=" + home, "JEV_DATA_DIR=" + home, "PATH=" + os.Getenv("PATH")})
-	if err = errors.Join(err, service.Stop(context.WithoutCancel(ctx))); err != nil {
-		return fmt.Errorf("the release does not work: %w", err)
-	}
-	return nil
 }

@@ -1,6 +1,8 @@
 package installer_test
 
 import (
+	"database/sql"
+	"errors"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
@@ -11,9 +13,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
+	_ "modernc.org/sqlite"
 
 	"jevbrowser/e2e/rig"
 	"jevbrowser/extension"
+	"jevbrowser/installer/tool"
 )
 
 // repository is a git source. Its build is a shell command, so that a test need not compile a release.
@@ -39,14 +43,16 @@ func (r repository) commit() (revision string) {
 }
 
 func (r repository) offer(build string) (revision string) {
-	write(r.T, filepath.Join(r.dir, "Makefile"), "build:\n\tmkdir bin && "+build+"\n")
+	write(r.T, filepath.Join(r.dir, "Makefile"), "build:\n\tmkdir bin && "+strings.ReplaceAll(build, "$", "$$")+"\n")
 	return r.commit()
 }
+
+func copyOf(binary string) (build string) { return "cp " + tool.Quote(binary) + " bin/jev" }
 
 func (r repository) offerNextRelease() (revision string) {
 	next := filepath.Join(r.TempDir(), "next")
 	nextRelease(r.T, next)
-	return r.offer("cp " + next + " bin/jev")
+	return r.offer(copyOf(next))
 }
 
 func TestUpdateBrokenUpdateAndRollback(t *testing.T) {
@@ -61,10 +67,11 @@ func TestUpdateBrokenUpdateAndRollback(t *testing.T) {
 	pid, original := h.status("service.pid"), h.status("release.id")
 	require.Contains(t, h.jev("update"), "up to date")
 
+	write(t, h.path("no-service"), "#!/bin/sh\nJEV_DATA_DIR=/dev/null/x exec "+tool.Quote(rig.Binary())+" mcp")
 	for cause, build := range map[string]string{
 		"syntax error in main.go": "echo syntax error in main.go && false",
 		"does not work":           `printf '#!/bin/sh\nexit 1' >bin/jev && chmod +x bin/jev`,
-		"jev_status failed":       `printf '#!/bin/sh\nJEV_DATA_DIR=/dev/null/x exec ` + rig.Binary() + ` mcp' >bin/jev && chmod +x bin/jev`,
+		"jev_status failed":       copyOf(h.path("no-service")),
 	} {
 		source.offer(build)
 		require.Contains(t, h.refused("update"), cause)
@@ -95,7 +102,7 @@ func TestUpdateKeepsTwoReleasesAndFollowsARef(t *testing.T) {
 	h.install()
 	source.offerNextRelease()
 	h.jev("update", "--source", "git+file://"+source.dir)
-	stable := source.offer("cp " + rig.Binary() + " bin/jev && echo >>bin/jev")
+	stable := source.offer(copyOf(rig.Binary()) + " && echo >>bin/jev")
 	source.git("tag", "stable")
 	source.offer("false")
 	h.jev("update", "--source", source.dir+"#stable")
@@ -146,4 +153,18 @@ func TestAutomaticUpdateWaitsForATaskAndComesOnceADay(t *testing.T) {
 	write(t, h.data.Join("runtime", "last-check.json"), `{"at":"2020-01-01T00:00:00Z"}`)
 	h.jev("service", "restart")
 	h.awaitStatus("[release.revision,update.error]", `["`+third+`"]`)
+}
+
+func TestRollbackRefusesAReleaseThatCannotOpenTheStore(t *testing.T) {
+	h := newHome(t)
+	h.install()
+	nextRelease(t, h.path("next"))
+	h.run(h.path("next"), "install")
+	store, err := sql.Open("sqlite", h.data.Database())
+	require.NoError(t, err)
+	_, err = store.Exec("PRAGMA user_version = 1000")
+	require.NoError(t, errors.Join(err, store.Close()))
+
+	require.Contains(t, h.refused("rollback"), "newer")
+	require.Equal(t, nextBuild(), h.extensionBuild())
 }

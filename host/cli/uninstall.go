@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"jevbrowser/host/config"
 	"jevbrowser/installer"
 )
 
@@ -18,23 +17,22 @@ func uninstallCommand() *cobra.Command {
 		Short: "Remove what install added, and keep tasks and settings",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			own, out := installer.Own(), command.OutOrStdout()
-			removed, err := own.Uninstall(command.Context(), purge)
-			for _, thing := range removed {
+			out := command.OutOrStdout()
+			done, err := installer.Own().Uninstall(command.Context(), purge)
+			for _, thing := range done.Removed {
 				fmt.Fprintln(out, "Removed", thing)
 			}
-			if err != nil {
-				return err
+			for _, thing := range done.Left {
+				fmt.Fprintln(out, "Left", thing)
 			}
-			if len(removed) == 0 {
+			switch {
+			case err != nil:
+			case len(done.Removed) == 0:
 				fmt.Fprintln(out, "JEV Browser is not installed.")
-				return nil
+			default:
+				fmt.Fprintln(out, "Remove the extension at chrome://extensions, and any MCP entry or plugin that you added yourself.")
 			}
-			if !purge {
-				fmt.Fprintf(out, "Tasks in %s and settings in %s are kept.\n", own.Data, config.File())
-			}
-			fmt.Fprintln(out, "Remove the extension at chrome://extensions, and any MCP entry that you added by hand.")
-			return nil
+			return err
 		},
 	}
 	command.Flags().BoolVar(&purge, "purge", false, "also delete tasks, recipes and the configuration file with its keys")

@@ -20,7 +20,10 @@ func Data() DataDir {
 func DefaultData() DataDir { return DataDir(InHome(".local/share/jev-browser")) }
 
 // File gives the path of the user's own configuration.
-func File() string { return cmp.Or(os.Getenv("JEV_CONFIG_FILE"), InHome(".config/jev-browser/.env")) }
+func File() string { return cmp.Or(os.Getenv("JEV_CONFIG_FILE"), DefaultFile()) }
+
+// DefaultFile is the configuration when JEV_CONFIG_FILE names none.
+func DefaultFile() string { return InHome(".config/jev-browser/.env") }
 
 // InHome gives a path inside the user's home folder.
 func InHome(path string) string {

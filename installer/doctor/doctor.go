@@ -3,7 +3,6 @@ package doctor
 
 import (
 	"context"
-	"os"
 
 	"jevbrowser/installer"
 )
@@ -43,11 +42,16 @@ func Examine(ctx context.Context, runtime installer.Runtime, report func(Finding
 	e.updates()
 	settingsWork := e.settings()
 	e.clients(ctx)
-	if !settingsWork || !e.mcp(ctx) {
+	if !settingsWork {
 		return
 	}
-	hostsWork := e.hosts(ctx)
-	if filesWork := e.extensionFiles(); hostsWork && filesWork {
+	service := e.mcp(ctx)
+	if service == nil {
+		return
+	}
+	// An earlier release's service rightly has that release's extension.
+	filesWork := !e.service(*service) || e.extensionFiles()
+	if e.hosts(ctx) && filesWork {
 		e.roundTrip(ctx)
 	}
 }
@@ -63,6 +67,3 @@ func (e examination) fail(link, detail, fix string) bool {
 	e.report(Finding{Failed, link, detail, fix})
 	return false
 }
-
-// bareEnv is all that a client or a browser can be relied on to pass.
-func bareEnv() []string { return []string{"HOME=" + os.Getenv("HOME"), "PATH=" + os.Getenv("PATH")} }

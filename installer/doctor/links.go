@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -14,17 +15,23 @@ import (
 // connectWait gives an extension time to find a service that has only just started.
 const connectWait = 5 * time.Second
 
-func (e examination) mcp(ctx context.Context) bool {
-	status, err := probe.MCP(ctx, e.runtime.Launcher(), bareEnv())
+func (e examination) mcp(ctx context.Context) *schemas.ServiceInfo {
+	status, err := probe.MCP(ctx, e.runtime.Launcher(), os.Environ())
 	if err != nil {
-		return e.fail("MCP server", err.Error(), "read "+e.runtime.Data.Log()+"; after an update, run `jev rollback`")
+		e.fail("MCP server", err.Error(), "read "+e.runtime.Data.Log()+"; after an update, run `jev rollback`")
+		return nil
 	}
 	e.pass("MCP server", "it answers and lists its tools")
-	if !e.runtime.IsCurrent(status.Service.Program) {
-		e.note("service", "it runs "+status.Service.Program+", not the current release", "run `jev service restart`")
-		return true
+	return &status.Service
+}
+
+// service says whether the service is the current release's.
+func (e examination) service(service schemas.ServiceInfo) bool {
+	if !e.runtime.IsCurrent(service.Program) {
+		e.note("service", "it runs "+service.Program+", not the current release", "run `jev service restart`")
+		return false
 	}
-	return e.pass("service", fmt.Sprintf("process %d", status.Service.PID))
+	return e.pass("service", fmt.Sprintf("process %d", service.PID))
 }
 
 // hosts says whether any browser can reach the service.
@@ -47,7 +54,7 @@ func (e examination) hosts(ctx context.Context) bool {
 		}
 		registered = e.pass(browser.Name, "host manifest")
 	}
-	if _, err := probe.NativeHost(ctx, e.runtime.Launcher(), bareEnv()); err != nil {
+	if _, err := probe.NativeHost(ctx, e.runtime.Launcher(), os.Environ()); err != nil {
 		return e.fail(link, err.Error(), reinstall)
 	}
 	return e.pass(link, "it hands out the service's address") && registered
@@ -58,7 +65,7 @@ func (e examination) extensionFiles() bool {
 	if e.runtime.ExtensionIsCurrent() {
 		return e.pass(link, e.runtime.Data.Extension())
 	}
-	return e.fail(link, e.runtime.Data.Extension()+" does not hold the current release's", reinstall+" while no task runs")
+	return e.fail(link, e.runtime.Data.Extension()+" does not hold the current release's", reinstall)
 }
 
 func (e examination) roundTrip(ctx context.Context) {

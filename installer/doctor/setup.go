@@ -10,6 +10,7 @@ import (
 
 	"jevbrowser/host/client"
 	"jevbrowser/host/config"
+	"jevbrowser/host/provider"
 	"jevbrowser/installer"
 	"jevbrowser/installer/clients"
 	"jevbrowser/installer/tool"
@@ -63,6 +64,10 @@ func (e examination) settings() bool {
 	if !caller.Provider.Configured() {
 		e.note(link, "no model key: steps, recipes and plainly worded goals work without one", "run `jev configure`")
 		return true
+	}
+	saved, _ := config.Load() // it has just been read
+	if key := provider.KeyVariable(caller.Provider.Name); os.Getenv(key) != "" && saved.Own(key) == "" {
+		e.note(link, "the key is set in this shell only, so a coding agent or the side panel may lack it", "run `jev configure`")
 	}
 	return e.pass(link, fmt.Sprintf("%s with the model %s (no request was sent)", caller.Provider.Name, caller.Provider.Model))
 }
