@@ -28,13 +28,22 @@ demo: build browser
 
 test: lint build
 	scripts/need-browser --display
-	go test -race ./...
+	RAPID_SEED=1 RAPID_NOFAILFILE=1 go test -race -count=1 ./...
 
 # These build the committed source from scratch, several times.
 test-install: build browser
 	go test -tags slow -count=1 -timeout 30m -run Slow ./installer
 
-.PHONY: miniwob refind
+.PHONY: bench miniwob refind
+
+# ARGS goes to the flows, such as "-only form -rounds 15".
+bench: build
+	@scripts/need-browser --display
+	@go run ./bench/speed $(ARGS)
+ifndef ARGS
+	@echo; go run ./bench/refind/report
+	@echo; go run ./bench/survey
+endif
 
 # MINIWOB_DIR names a checkout of the suite. ARGS takes flags and patterns of tasks, such as "-v drag-*".
 miniwob: build browser
