@@ -6,7 +6,7 @@ export GOFLAGS += -trimpath
 
 PLATFORMS := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 
-.PHONY: package test-install build extension test lint browser
+.PHONY: snapshots package test-install build extension test lint browser
 
 build: extension
 	CGO_ENABLED=0 go build -o bin/jev ./host/cmd/jev
@@ -58,6 +58,10 @@ lint: extension
 	$(NPM_BIN)/biome ci --error-on-warnings
 	$(NPM_BIN)/tsc
 	$(NPM_BIN)/tsc --project installer/npm
+
+# Rewrites the expected output beside each page in testdata/pages. Review the diff.
+snapshots: extension browser
+	go test ./e2e/collector -run TestSnapshots -update
 
 browser:
 	@scripts/need-browser

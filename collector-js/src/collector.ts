@@ -2,10 +2,13 @@ import type { Document as Observed, Node as ObservedNode } from '../../schemas/t
 import { showsChallenge } from './challenge.ts';
 import { type Access, composedParent, deepActiveElement } from './dom.ts';
 import { notePasswords } from './meaning/privacy.ts';
+import { Extractor } from './records/records.ts';
+import { Scope } from './records/scope.ts';
 import { Refs } from './refs.ts';
 import { Sheets } from './sheets.ts';
 import { Sight } from './sight/sight.ts';
 import { roomIn } from './sight/view.ts';
+import type { Item } from './tree/item.ts';
 import { Memory } from './tree/memory.ts';
 import { Outline, type Place } from './tree/outline.ts';
 import { Walk } from './tree/walk.ts';
@@ -38,6 +41,7 @@ export class Collector {
   private readonly observer = new MutationObserver((records) => this.note(records));
   private readonly shadowRoots = new Set<ShadowRoot>();
   private readonly subscribers = new Set<(records: MutationRecord[]) => void>();
+  private items: readonly Item[] = [];
   private byRole = new Map<string, Place[]>();
 
   constructor(options: CollectorOptions) {
@@ -61,6 +65,22 @@ export class Collector {
     const canvases = this.withRole('canvas').filter(({ item }) => item.element.clientHeight >= SMALLEST_CANVAS_PX);
     if (canvases.length > 0) reading.limitations = ['what is drawn on a canvas cannot be read'];
     return reading;
+  }
+
+  /**
+   * Reads the document as records, with the refs of the frames among them. It throws a SyntaxError for a malformed
+   * scope.
+   */
+  records({ scope, limit = Infinity }: { scope?: string; limit?: number } = {}) {
+    const sight = this.refresh();
+    const parts = scope ? new Scope(scope, [document, ...this.shadowRoots]) : undefined;
+    const { records, frames, ...rest } = new Extractor(sight, parts).read(this.items);
+    return {
+      ...rest,
+      records: records.slice(0, limit),
+      omitted: Math.max(0, records.length - limit),
+      frames: frames.flatMap((frame) => this.refOf(frame) ?? []),
+    };
   }
 
   /** Gives the element of a ref in the last read. */
@@ -145,7 +165,8 @@ export class Collector {
         shadowRoots.add(root);
       },
     });
-    outline.draw(document.documentElement ? walk.items() : []);
+    this.items = document.documentElement ? walk.items() : [];
+    outline.draw(this.items);
     if (shadowRoots.size >= roots.length) sheets.changed([document, ...shadowRoots]);
     this.refs.update();
     this.versions.add(outline.places.map((place) => place.node));

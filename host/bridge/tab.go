@@ -130,6 +130,9 @@ func (t *Tab) redact(reply *schemas.Reply) {
 			failure.Message = t.Redactor.Text(failure.Message)
 		}
 	}
+	if reply.Records != nil {
+		redactRecords(t.Redactor, reply.Records)
+	}
 	if reply.Observation != nil {
 		t.Redactor.Observation(reply.Observation)
 	}

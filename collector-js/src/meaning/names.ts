@@ -49,7 +49,7 @@ export function unseenName(element: Element, sight: Sight): string {
     const own = at.getAttribute('aria-label') || at.getAttribute('alt');
     if (own) return ` ${own} `;
     if (at instanceof SVGTitleElement) return at.textContent ?? '';
-    if (OPAQUE.has(at.localName) || isEditor(at)) return '';
+    if (OPAQUE.has(at.localName) || isEditor(at) || (at !== element && at instanceof SVGTextElement)) return '';
     const view = sight.viewOf(at);
     const { gone } = sight.viewOf(element);
     if (!gone && (view.gone || (at !== element && CONTROL_ROLES.has(roleOf(at))))) return '';

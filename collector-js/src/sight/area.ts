@@ -25,7 +25,7 @@ export function intersect(one: Area, other: Area): Area {
 }
 
 export function viewport(): Area {
-  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+  return { left: 0, top: 0, right: document.scrollingElement?.clientWidth ?? innerWidth, bottom: innerHeight };
 }
 
 /** Gives what scrolling can bring into the viewport. */

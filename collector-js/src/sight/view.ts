@@ -7,6 +7,7 @@ import { inkShows } from './ink.ts';
 const STRICTLY = { opacityProperty: true, visibilityProperty: true };
 const FAINTEST = 0.05;
 const SMALLEST_TEXT_PX = 3;
+const PARKED_PX = 7000;
 // The overflow property does nothing on these.
 const NEVER_CLIPS = words('inline contents table-row table-row-group table-header-group table-footer-group');
 let textRange: Range | undefined;
@@ -62,7 +63,8 @@ export class View {
     const position = boxless ? 'static' : style.position;
     const outOfFlow = position === 'absolute' || position === 'fixed';
     const above = outOfFlow && element.matches(':modal, :popover-open') ? undefined : parent;
-    this.opacity = (above?.opacity ?? 1) * (boxless ? 1 : Number(style.opacity));
+    this.opacity =
+      (above?.opacity ?? 1) * (boxless ? 1 : Number(style.opacity)) * (style.filter.includes('opacity(0)') ? 0 : 1);
     this.painted = this.opacity > FAINTEST && (this.drawn || style.visibility === 'visible');
 
     const shape = outOfFlow && style.clip !== 'auto' ? style.clip : style.clipPath;
@@ -116,7 +118,9 @@ export class View {
     textRange.selectNodeContents(text);
     const box = textRange.getBoundingClientRect();
     if (box.height <= SMALLEST_TEXT_PX || !overlaps(box, this.inner)) return false;
-    return !(this.tag === 'details' && !this.element.hasAttribute('open')) && inkShows(this, box);
+    const folded =
+      this.tag === 'details' ? !this.element.hasAttribute('open') : this.style.contentVisibility === 'hidden';
+    return !folded && inkShows(this, box);
   }
 
   /** Gives the directions in which a scroll area has more to show. */
@@ -137,7 +141,12 @@ export class View {
       return held && held !== document.body ? parent.innerOfAbsolute : viewport();
     }
     if (!parent) return pageArea();
-    return position === 'absolute' ? parent.innerOfAbsolute : parent.inner;
+    if (position !== 'absolute') return parent.inner;
+    // A page can be scrolled to what is parked far beyond its edge, but nobody does.
+    const { left, top } = this.box;
+    const parked =
+      parent.inner.bottom === Infinity && Math.max(left - parent.box.right, top - parent.box.bottom) > PARKED_PX;
+    return parked && parent.display !== 'contents' && parent.box.height > 0 ? NOWHERE : parent.innerOfAbsolute;
   }
 
   private overflowsAsPage(): boolean {

@@ -51,7 +51,12 @@ export function controlItem(found: Found, evidence?: string): Item {
   if (description) facts.description = description;
   const usual = evidence && facts.checked === undefined ? [] : usualOps(facts, element);
   facts.ops = signs ? [...new Set([...usual, ...signs.ops.filter((op) => op !== 'click' || evidence)])] : usual;
-  return itemOf(element, facts, facts.private ? NO_ITEMS : keptContent(found, shown));
+  return itemOf(
+    element,
+    facts,
+    facts.private ? NO_ITEMS : keptContent(found, shown),
+    facts.private ? undefined : shown,
+  );
 }
 
 /** Gives the words of a control whose only text lies in a link or button inside it, as in a tab or menu item. */

@@ -63,7 +63,7 @@ function holdsFewerThanStated(element: Element, content: readonly Item[]): boole
 /** Adds the room of a scroll area, and marks a virtual list: one that leaves long stretches empty. */
 export function scrolling(item: Item, view: View): Item {
   const scroll = view.room;
-  if (!scroll) return item;
+  if (!scroll || !view.painted) return item;
   const { element, box } = view;
   const edge = (end: 0 | -1) => {
     let last = item.children.at(end);

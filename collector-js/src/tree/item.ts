@@ -9,6 +9,8 @@ export interface Item {
   readonly anchor: Element | Text;
   readonly facts: Facts;
   readonly children: readonly Item[];
+  /** The words that a control shows, whatever it is named. */
+  readonly shown?: string;
   /** The field that this text is a label of. */
   readonly labels?: Element;
   /** Where the outline last put it. */
@@ -17,13 +19,13 @@ export interface Item {
 
 export const NO_ITEMS: readonly Item[] = [];
 
-export function itemOf(element: Element, facts: Facts, children = NO_ITEMS): Item {
-  return { element, anchor: element, facts, children };
+export function itemOf(element: Element, facts: Facts, children = NO_ITEMS, shown?: string): Item {
+  return { element, anchor: element, facts, children, shown, labels: undefined, place: undefined };
 }
 
 /** Copies an item with some facts changed. */
 export function amended(item: Item, facts: Partial<Facts>, children = item.children): Item {
-  return { element: item.element, anchor: item.anchor, facts: { ...item.facts, ...facts }, children };
+  return { ...item, facts: { ...item.facts, ...facts }, children, place: undefined };
 }
 
 export function withOp(item: Item, op: Op): Item {

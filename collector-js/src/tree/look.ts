@@ -20,7 +20,8 @@ export function looksOf(siblings: readonly Item[]): Map<Item, string> | undefine
     for (const twins of Map.groupBy(unlinked, ({ facts }) => `${facts.role} ${facts.name ?? ''}`).values()) {
       const [first] = twins;
       if (!first || twins.length > MAX_TWINS) continue;
-      const plain = FIELD_ROLES.has(first.facts.role) || (first.facts.name && !inDrawing(first));
+      const plain =
+        FIELD_ROLES.has(first.facts.role) || (first.facts.name && !(first.element instanceof SVGTextElement));
       if (twins.length === 1 && plain) continue;
       looks ??= new Map();
       for (const [i, look] of describeTwins(twins).entries()) if (look) looks.set(twins[i] as Item, look);

@@ -37,7 +37,15 @@ export class Run {
       if (name.length > MAX_TEXT) facts.partial = true;
       // Tied to its element, a text keeps its ref when a script writes the same words again.
       const anchor = element.firstChild === this.first ? element : this.first;
-      this.out.push({ element, anchor, facts, children: NO_ITEMS });
+      this.out.push({
+        element,
+        anchor,
+        facts,
+        children: NO_ITEMS,
+        shown: undefined,
+        labels: undefined,
+        place: undefined,
+      });
     }
     this.text = '';
     this.first = this.holder = undefined;

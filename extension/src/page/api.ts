@@ -20,7 +20,7 @@ import { disarm } from './guard.ts';
 import { forgetOptions, listing, rejectOption, scrollOptions, startSelect } from './options.ts';
 import { approach, checkedState } from './pointer.ts';
 import { probe } from './probe.ts';
-import { collector, resolve, serve } from './reader.ts';
+import { collector, records, resolve, serve } from './reader.ts';
 import { scroll } from './scroll.ts';
 
 /** Ends an action. */
@@ -56,6 +56,7 @@ export const api = {
     };
   },
 
+  records,
   session: () => probe.session ?? null,
   begin: () => begin(),
   async locate(ref: string, at: Point | undefined, scroll: boolean) {

@@ -31,6 +31,15 @@ export function resolve(ref: string): { element: Element; ref: string } {
   return found;
 }
 
+export function records(options: { scope?: string; limit?: number }) {
+  try {
+    return collector().records(options);
+  } catch (error) {
+    if (!(error instanceof DOMException) || error.name !== 'SyntaxError') throw error;
+    throw new Fault('bad_scope', `the scope ${JSON.stringify(options.scope)} is not a CSS selector`);
+  }
+}
+
 /** Names an element in a message. */
 export function label(element: Element): string {
   const ref = collector().refOf(element);

@@ -5,6 +5,7 @@ import { ignore } from '../shared/signal.ts';
 import { act } from './act.ts';
 import { observe, observeChange } from './observe.ts';
 import { open, wake } from './open.ts';
+import { readRecords } from './records.ts';
 import { release, taskFor, tasks } from './registry.ts';
 import { DialogOpened, Run } from './run.ts';
 import type { Task } from './task.ts';
@@ -35,6 +36,7 @@ async function carryOut(run: Run): Promise<Body> {
   const { command } = run;
   await resume(run);
   if (command.act) return act(run, command.act);
+  if (command.records) return readRecords(run, command.records);
   const { fresh, waitMs } = command.observe ?? {};
   return { observation: await (waitMs ? observeChange(run, waitMs, fresh) : observe(run, fresh)) };
 }

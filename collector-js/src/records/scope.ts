@@ -1,0 +1,26 @@
+import { composedParent } from '../dom.ts';
+
+/** The parts of a page that a CSS selector names. */
+export class Scope {
+  /** The matches that lie in no other match. */
+  readonly parts: Element[];
+  private readonly partByElement = new Map<Element, Element | undefined>();
+
+  /** It throws a SyntaxError for a malformed selector. */
+  constructor(selector: string, roots: readonly (Document | ShadowRoot)[]) {
+    const matches = new Set(roots.flatMap((root) => [...root.querySelectorAll(selector)]));
+    this.parts = [...matches].filter((match) => {
+      let outer = composedParent(match);
+      while (outer && !matches.has(outer)) outer = composedParent(outer);
+      return !outer;
+    });
+    for (const part of this.parts) this.partByElement.set(part, part);
+  }
+
+  /** Gives the part that an element lies in. */
+  partOf(element: Element | null): Element | undefined {
+    if (!element) return undefined;
+    if (!this.partByElement.has(element)) this.partByElement.set(element, this.partOf(composedParent(element)));
+    return this.partByElement.get(element);
+  }
+}
