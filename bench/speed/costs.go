@@ -76,7 +76,7 @@ func measureRequests(ctx context.Context, r *rig.Rig, _ peers) error {
 		spec         schemas.Spec
 		rules        []string
 	}{{"Five-step shop flow", "", search, jevtest.Shop}, {"25-field form", formReport(), form, []string{"Continue"}}} {
-		provider := double.New(double.Config{Answer: jevtest.Script(goal.rules...), Latency: double.Latency{Base: 200 * time.Millisecond}})
+		provider := double.New(double.Config{Answer: jevtest.Script(goal.rules...), Latency: double.Latency{Call: 200 * time.Millisecond}})
 		defer provider.Close()
 		var times []time.Duration
 		var summary *schemas.Summary
