@@ -75,7 +75,7 @@ type Node struct {
 	Hints  *Hints      `json:"hints,omitempty"`
 }
 
-// Form says where a form element sends its fields.
+// Form says where a form sends its fields. A submit button has one where it names its own form or address.
 type Form struct {
 	Method string `json:"method"`
 	Action string `json:"action"`

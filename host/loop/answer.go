@@ -29,6 +29,9 @@ func (r *run) takeAnswer(ctx context.Context) *halt {
 		r.notice = staleNotice
 		return nil
 	}
+	if r.Answer.Confirmed {
+		held.Step = r.redrawn(held)
+	}
 	m := certain("caller", held.Step)
 	m.Move.Stage, m.given = held.Stage, true
 	action, stop := r.bind(held.Step)
@@ -40,6 +43,36 @@ func (r *run) takeAnswer(ctx context.Context) *halt {
 		}
 	}
 	return r.perform(ctx, m)
+}
+
+// named adds to a step's target what it can be found by, should the page draw it again.
+func (r *run) named(step schemas.Step) schemas.Step {
+	if node := r.node(step.Target); node != nil {
+		step.Target = &schemas.Target{Ref: node.Ref, Role: node.Role, Name: node.Name}
+	}
+	return step
+}
+
+// redrawn gives the held step, on the control that has taken its target's place if nothing else has changed.
+func (r *run) redrawn(held schemas.HeldMove) schemas.Step {
+	const maxTwins = 20
+	was := held.Step.Target
+	if was == nil || r.node(was) != nil {
+		return held.Step
+	}
+	twins := 0
+	for _, node := range r.page.Nodes {
+		if node.Role != was.Role || node.Name != was.Name || twins == maxTwins {
+			continue
+		}
+		twins++
+		step := held.Step
+		step.Target = &schemas.Target{Ref: node.Ref}
+		if action, stop := r.bind(step); stop == nil && r.fingerprint(action) == held.Fingerprint {
+			return step
+		}
+	}
+	return held.Step
 }
 
 // meetDialog leaves a dialog open for the user to answer.

@@ -105,7 +105,7 @@ func (r *run) gate(m *move, action schemas.Action) *halt {
 			reason:  schemas.NeedsConfirmation,
 			message: fmt.Sprintf("Not done yet: %s. %s Ask the user, then answer with jev_confirm and the token.", r.label(m.Move.Step), sentence(why)),
 			pending: schemas.Pending{Target: action.Ref, Action: r.Redactor.Text(policy.Stakes(r.page, action))},
-			held:    &schemas.HeldMove{Step: m.Move.Step, Decider: m.Decider, Stage: m.Move.Stage, Fingerprint: r.fingerprint(action)},
+			held:    &schemas.HeldMove{Step: r.named(m.Move.Step), Decider: m.Decider, Stage: m.Move.Stage, Fingerprint: r.fingerprint(action)},
 		}
 	}
 	if r.followsGoal() && !m.given {
@@ -146,13 +146,8 @@ func (r *run) destination(action schemas.Action) string {
 		return ""
 	}
 	address := node.Href
-	if node.Submits || enter && node.InputType != "" {
-		for _, group := range r.page.Ancestors(node) {
-			if group.Form != nil {
-				address = group.Form.Action
-				break
-			}
-		}
+	if form := r.page.FormOf(node); form != nil && (node.Submits || enter && node.InputType != "") {
+		address = form.Action
 	}
 	// These run the page's own code or give a download, and load no other site.
 	for _, scheme := range []string{"javascript:", "blob:", "data:"} {

@@ -11,7 +11,9 @@ import (
 )
 
 func FuzzFrames(f *testing.F) {
-	framed := func(size uint32, body string) []byte { return append(binary.NativeEndian.AppendUint32(nil, size), body...) }
+	framed := func(size uint32, body string) []byte {
+		return append(binary.NativeEndian.AppendUint32(nil, size), body...)
+	}
 	for _, seed := range [][]byte{
 		nil, {1, 0}, framed(0, ""), framed(2, "{}"), framed(9, "{}"), framed(1, "{}"), framed(MaxFrame+1, "{}"), framed(1<<32-1, ""),
 		append(framed(7, `{"a":1}`), framed(4, "null")...),

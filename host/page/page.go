@@ -109,6 +109,16 @@ func (p *Page) Closest(node *schemas.Node, roles ...string) *schemas.Node {
 	return nil
 }
 
+// FormOf says where the node's form is sent, or gives nil.
+func (p *Page) FormOf(node *schemas.Node) *schemas.Form {
+	for ; node != nil; node = p.Node(node.Parent) {
+		if node.Form != nil {
+			return node.Form
+		}
+	}
+	return nil
+}
+
 // Modal gives the last modal dialog in reading order, or nil.
 func (p *Page) Modal() *schemas.Node {
 	p.index()

@@ -65,8 +65,6 @@ func isButton(node *schemas.Node) bool { return slices.Contains(buttonRoles, nod
 
 func isTitle(node *schemas.Node) bool { return len(page.Words(node.Name)) > maxCommandWords }
 
-func submits(node *schemas.Node) bool { return node.Submits }
-
 // readControl gives the gravest meaning among a control's words. One with no words of its own is read by
 // its tooltip and markup.
 func readControl(node *schemas.Node) lexicon.Label {

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"jevbrowser/host/page"
@@ -75,7 +74,7 @@ func selecting(p *page.Page, list *schemas.Node, option string) string {
 		// What opens a menu is clicked first, and then the entry.
 		return cmp.Or(clicking(p, list), gravity(label))
 	}
-	if form := p.Closest(list, "form"); form != nil && slices.ContainsFunc(p.Subtree(form), submits) {
+	if form := p.Closest(list, "form"); form != nil && defaultButton(p, form) != nil {
 		return ""
 	}
 	return because(isCommand(list, label), gravity(label))

@@ -63,9 +63,8 @@ func entering(p *page.Page, field *schemas.Node) string {
 		return whySends
 	}
 	if form := p.Closest(field, "form"); form != nil {
-		nodes := p.Subtree(form)
-		if i := slices.IndexFunc(nodes, submits); i >= 0 {
-			return clicking(p, nodes[i])
+		if button := defaultButton(p, form); button != nil {
+			return clicking(p, button)
 		}
 		if why := sceneOf(p, field).agreeing(lexicon.Final); why != "" {
 			return why
@@ -77,8 +76,21 @@ func entering(p *page.Page, field *schemas.Node) string {
 	return defaultAnswer(p, p.Closest(field, dialogRoles...))
 }
 
+// defaultButton gives the first button that submits a form, which may stand outside it.
+func defaultButton(p *page.Page, form *schemas.Node) *schemas.Node {
+	for _, node := range p.Nodes {
+		if !node.Submits {
+			continue
+		}
+		if own := p.Closest(node, "form"); own == form || own == nil && node.Form != nil && form.Form != nil && *node.Form == *form.Form {
+			return node
+		}
+	}
+	return nil
+}
+
 func isSearch(p *page.Page, field *schemas.Node) bool {
-	if form := p.Closest(field, "form"); form != nil && slices.ContainsFunc(p.Subtree(form), submits) {
+	if form := p.Closest(field, "form"); form != nil && defaultButton(p, form) != nil {
 		return false
 	}
 	return field.Role == "searchbox" || p.Closest(field, "search") != nil || lexicon.Read(field.Name).Meaning == lexicon.Harmless

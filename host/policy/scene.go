@@ -97,16 +97,17 @@ func (s scene) fieldsCommit(isLast bool) string {
 }
 
 func (s scene) formCommits(isLast bool) string {
-	if s.form == nil || s.form.Form == nil || !s.control.Submits && !isField(s.control) {
+	form := s.page.FormOf(s.control)
+	if form == nil || !s.control.Submits && !isField(s.control) {
 		return ""
 	}
 	// A form with no address of its own has the page's, which names the whole of a many-step task.
-	if s.form.Form.Action == s.page.URL && !isLast {
+	if form.Action == s.page.URL && !isLast {
 		return ""
 	}
-	meaning := addressMeaning(s.form.Form.Action)
-	if strings.EqualFold(s.form.Form.Method, "post") {
-		return because(meaning >= lexicon.Removes || isLast && dealPath.MatchString(s.form.Form.Action), whyAddress)
+	meaning := addressMeaning(form.Action)
+	if strings.EqualFold(form.Method, "post") {
+		return because(meaning >= lexicon.Removes || isLast && dealPath.MatchString(form.Action), whyAddress)
 	}
 	return because(meaning >= lexicon.Commits, whyAddress)
 }

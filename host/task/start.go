@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"reflect"
 	"runtime/debug"
 	"time"
 
@@ -77,7 +78,7 @@ func (m *Manager) start(ctx context.Context, t *task, next launch) error {
 	m.Changed.Raise()
 	m.runs.Go(func() {
 		defer stop(nil)
-		m.finish(t, m.carryOut(running, t, job, caller))
+		m.finish(t, *job.Shown, m.carryOut(running, t, job, caller))
 	})
 	return nil
 }
@@ -174,7 +175,7 @@ func handedBack(progress schemas.Progress, reason schemas.Reason, message string
 }
 
 // finish stores how a run ended, and shows it.
-func (m *Manager) finish(t *task, progress schemas.Progress) {
+func (m *Manager) finish(t *task, stored schemas.Spec, progress schemas.Progress) {
 	m.control.Lock()
 	defer m.control.Unlock()
 	if t.cancelled {
@@ -183,7 +184,11 @@ func (m *Manager) finish(t *task, progress schemas.Progress) {
 	progress.Message += m.keepRecipes(t, progress)
 	spec, _ := t.snapshot()
 	// The spec goes in again, since the run may have found that a text in it is private.
-	if err := m.put(t, spec, progress); err != nil {
+	err := m.put(t, spec, progress)
+	if now := shown(&t.redactor, spec); err == nil && !reflect.DeepEqual([]any{now.Steps, now.Values}, []any{stored.Steps, stored.Values}) {
+		err = m.Store.Flush() // The store's log still holds the text.
+	}
+	if err != nil {
 		slog.Error("cannot record the end of a run", "id", t.id, "error", err)
 		progress.Message += " This could not be recorded; is the disk full?"
 	}

@@ -3,6 +3,7 @@ import { referenced, words } from '../dom.ts';
 import type { Sight } from '../sight/sight.ts';
 import type { View } from '../sight/view.ts';
 import { clip, isBlank, tidy } from '../strings.ts';
+import { formOf } from './form.ts';
 import { MAX_NAME } from './names.ts';
 import { privacyOf } from './privacy.ts';
 import { CHECKABLE_ROLES, FIELD_ROLES, isEditor, isNativeField, type NativeField } from './roles.ts';
@@ -54,7 +55,10 @@ export function addControlFacts(facts: Facts, view: View, content: string, sight
   if (element.matches(':disabled') || element.closest('[aria-disabled=true], [inert]')) facts.disabled = true;
   if (facts.role === 'link' || view.tag === 'a') addHref(facts, element);
   if (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) {
-    if (element.form && (element.type === 'submit' || element.type === 'image')) facts.submits = true;
+    if (element.form && (element.type === 'submit' || element.type === 'image')) {
+      facts.submits = true;
+      if (element.matches('[form], [formaction], [formmethod]')) facts.form = formOf(element.form, element);
+    }
   }
   if (isNativeField(element) || FIELD_ROLES.has(facts.role) || CHECKABLE_ROLES.has(facts.role)) {
     if (element.matches('[readonly], [aria-readonly=true]')) facts.readOnly = true;

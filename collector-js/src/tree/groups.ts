@@ -1,4 +1,5 @@
 import { words } from '../dom.ts';
+import { formOf } from '../meaning/form.ts';
 import { iconName } from '../meaning/icon.ts';
 import { MAX_NAME, statedName, titleOf, unseenName } from '../meaning/names.ts';
 import { ITEM_ROLES } from '../meaning/roles.ts';
@@ -41,15 +42,6 @@ export function isDropZone({ view, role, signs, content }: Found): boolean {
   if (content.length > 0) return false;
   const markup = `${view.element.getAttribute('class')} ${view.element.getAttribute('id')}`;
   return (role === 'list' && signs !== undefined) || /drop(?!-?(down|up|shadow))(?<!backdrop)|sortable/i.test(markup);
-}
-
-// A field named "action" or "method" hides the form's own property.
-function formOf(form: HTMLFormElement): Facts['form'] {
-  const method = form.getAttribute('method')?.toLowerCase();
-  return {
-    method: method === 'post' || method === 'dialog' ? method : 'get',
-    action: URL.parse(form.getAttribute('action') || document.URL, document.baseURI)?.href ?? '',
-  };
 }
 
 function holdsFewerThanStated(element: Element, content: readonly Item[]): boolean {
