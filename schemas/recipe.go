@@ -32,6 +32,8 @@ type Traits struct {
 	Look string `json:"look,omitempty"`
 	// Section is the name of the group or heading that the target stood under.
 	Section string `json:"section,omitempty"`
+	// Lead is the first text of the target's row or card, where `within` is another of its texts.
+	Lead string `json:"lead,omitempty"`
 	// Twins says that other nodes had the same name, role and surroundings, so a trait must agree too.
 	Twins bool `json:"twins,omitempty"`
 	// Others are the similar names of other controls, which are no rewording of this one.

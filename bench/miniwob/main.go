@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -42,30 +43,34 @@ func run(o options, patterns []string) error {
 	if checkout == "" {
 		return errors.New("set MINIWOB_DIR to a checkout of Farama-Foundation/miniwob-plusplus")
 	}
-	s, err := newSite(checkout, o.choosers)
+	files := os.DirFS(filepath.Join(checkout, "miniwob", "html"))
+	tasks, err := tasksIn(files, patterns)
 	if err != nil {
 		return err
 	}
-	defer s.Close()
-	tasks, err := s.tasks(patterns)
+	choosers, err := os.ReadFile(o.choosers)
 	if err != nil {
 		return err
 	}
 	return lab.With(func(ctx context.Context, c *client.Client) error {
 		var total tally
 		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(o.parallel)
-		for _, task := range tasks {
+		for range o.parallel {
 			group.Go(func() error {
-				var episodes []*episode
-				for seed := 1; seed <= o.seeds; seed++ {
-					e := &episode{client: c, site: s, task: task, seed: seed}
-					if err := e.play(ctx); err != nil {
-						return fmt.Errorf("%s, seed %d: %w", task, seed, err)
+				// A new task takes a free tab on its origin, so each player needs an origin of its own.
+				s := newSite(files, choosers)
+				defer s.Close()
+				for task := range tasks {
+					var episodes []*episode
+					for seed := 1; seed <= o.seeds; seed++ {
+						e := &episode{client: c, site: s, task: task, seed: seed}
+						if err := e.play(ctx); err != nil {
+							return fmt.Errorf("%s, seed %d: %w", task, seed, err)
+						}
+						episodes = append(episodes, e)
 					}
-					episodes = append(episodes, e)
+					total.add(episodes, o.verbose)
 				}
-				total.add(episodes, o.verbose)
 				return nil
 			})
 		}

@@ -5,9 +5,7 @@ import (
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -23,31 +21,28 @@ type site struct {
 	awaited sync.Map
 }
 
-func newSite(checkout, choosers string) (*site, error) {
-	bundle, err := os.ReadFile(choosers)
-	if err != nil {
-		return nil, err
-	}
-	s := &site{files: os.DirFS(filepath.Join(checkout, "miniwob", "html"))}
+func newSite(files fs.FS, choosers []byte) *site {
+	s := &site{files: files}
 	routes := http.NewServeMux()
 	routes.Handle("/", http.FileServerFS(s.files))
 	routes.HandleFunc("/choosers.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
-		w.Write(bundle)
+		w.Write(choosers)
 	})
 	routes.HandleFunc("/miniwob/{page}", s.servePage)
 	routes.HandleFunc("/episodes/{name}", s.connect)
 	s.Server = httptest.NewServer(routes)
-	return s, nil
+	return s
 }
 
-func (s *site) tasks(patterns []string) ([]string, error) {
+// tasksIn gives a queue of the tasks that match a pattern.
+func tasksIn(files fs.FS, patterns []string) (<-chan string, error) {
 	if len(patterns) == 0 {
 		patterns = []string{"*"}
 	}
 	var tasks []string
 	for _, pattern := range patterns {
-		pages, err := fs.Glob(s.files, "miniwob/"+pattern+".html")
+		pages, err := fs.Glob(files, "miniwob/"+pattern+".html")
 		if err != nil || len(pages) == 0 {
 			return nil, fmt.Errorf("no task matches %q in $MINIWOB_DIR/miniwob/html/miniwob", pattern)
 		}
@@ -55,7 +50,12 @@ func (s *site) tasks(patterns []string) ([]string, error) {
 			tasks = append(tasks, strings.TrimSuffix(path.Base(page), ".html"))
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(tasks))), nil
+	queue := make(chan string, len(tasks))
+	for _, task := range slices.Compact(slices.Sorted(slices.Values(tasks))) {
+		queue <- task
+	}
+	close(queue)
+	return queue, nil
 }
 
 func (s *site) servePage(w http.ResponseWriter, r *http.Request) {

@@ -3,7 +3,6 @@ package refind
 import (
 	"context"
 	"fmt"
-	"html"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -15,8 +14,8 @@ import (
 	"jevbrowser/schemas"
 )
 
-// perLoad is how many documents share a page load. Each has a frame of its own.
-const perLoad = 40
+// perLoad is how many documents share a page load. Each has a shadow root, which keeps its ids to itself.
+const perLoad = 100
 
 // readAll gives the page that the collector makes of each document.
 func readAll(ctx context.Context, c *client.Client, documents []string) (map[string]*page.Page, error) {
@@ -29,7 +28,7 @@ func readAll(ctx context.Context, c *client.Client, documents []string) (map[str
 		}
 		fmt.Fprint(w, `<!doctype html><meta charset="utf-8">`)
 		for i, document := range batches[batch] {
-			fmt.Fprintf(w, `<iframe title="%d" width="900" height="700" srcdoc="%s"></iframe>`, i, html.EscapeString(document))
+			fmt.Fprintf(w, `<div role="group" aria-label="%d"><template shadowrootmode="open">%s</template></div>`, i, document)
 		}
 	}))
 	defer site.Close()

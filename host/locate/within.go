@@ -103,12 +103,25 @@ func newArea(p *page.Page, within string) area {
 	return a
 }
 
-// ItemOf gives the node itself if it is an item, else the nearest item around it, or nil.
+// ItemOf gives the node itself if it is an item, else the nearest item around it, or nil. An item that holds
+// one control and nothing else, as in a row's list of actions, yields to an item around it.
 func ItemOf(p *page.Page, node *schemas.Node) *schemas.Node {
-	for node != nil && !IsItem(node) {
-		node = p.Node(node.Parent)
+	var bare *schemas.Node
+	for ; node != nil; node = p.Node(node.Parent) {
+		if !IsItem(node) {
+			continue
+		}
+		if node.Kind != schemas.KindGroup || !holdsOneControl(p.Subtree(node)) {
+			return node
+		}
+		bare = cmp.Or(bare, node)
 	}
-	return node
+	return bare
+}
+
+func holdsOneControl(subtree []*schemas.Node) bool {
+	first := slices.IndexFunc(subtree, func(node *schemas.Node) bool { return node.Kind != schemas.KindGroup })
+	return first == len(subtree)-1 && subtree[first].Kind == schemas.KindControl
 }
 
 // spreadAnchors gives the items whose text holds the phrase across several nodes, such as two cells.

@@ -9,7 +9,6 @@ import {
   fill,
   nth,
   offering,
-  roleless,
   submit,
   withRole,
 } from './jev.ts';
@@ -114,7 +113,7 @@ export const apps: Family = {
         return a.top < b.bottom - 8 && a.bottom > b.top + 8;
       });
     const start = slots.findIndex((_, i) => i >= from && !slots.slice(i, i + halves).some(taken));
-    const slot = (i: number) => counterpart(slots[i], slots, roleless());
+    const slot = (i: number) => counterpart(slots[i], slots, allNamed('half hour'));
     await drag(slot(start), slot(start + halves - 1));
     await fill(nth(offering('fill'), 0), quoted()[0]);
     await click('Create');

@@ -1,6 +1,5 @@
 // Tasks that are won by dragging one node to another.
 import {
-  allNamed,
   counterpart,
   drag,
   type Family,
@@ -11,6 +10,7 @@ import {
   offering,
   outOfReach,
   submit,
+  withRole,
 } from './jev.ts';
 import { all, asked, centre, goal, least, one, ordinals, textOf } from './page.ts';
 import { kindOf } from './shapes.ts';
@@ -18,12 +18,16 @@ import { kindOf } from './shapes.ts';
 const NEEDS_A_PATH = outOfReach('the answer is a path between points that no element marks');
 const DIRECTIONS: Record<string, [number, number]> = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
 
-/** Gives the observed text or button that lies furthest in a direction. */
-function landmark(direction: string): Node {
-  const [dx, dy] = DIRECTIONS[direction] ?? [0, 0];
-  const marks = all('#query, #area button, #reward-display .info');
-  const furthest = least(marks, (mark) => -(centre(mark).x * dx + centre(mark).y * dy));
-  return named(furthest?.textContent.replace(/\s+/g, ' ') ?? '', nodes());
+/** Gives the observed text or button that lies best, judged by the way to it from an element. */
+function landmark(from: Element, cost: (dx: number, dy: number) => number): Node {
+  const marks = all('#query, #area button, #reward-display label');
+  const best = least(marks, (mark) => cost(centre(mark).x - centre(from).x, centre(mark).y - centre(from).y));
+  return named(textOf(best), nodes());
+}
+
+function furthest(direction: string): Node {
+  const [x, y] = DIRECTIONS[direction] ?? [0, 0];
+  return landmark(document.body, (dx, dy) => -(dx * x + dy * y));
 }
 
 const items = () => all('#sortable li').map(textOf);
@@ -50,7 +54,7 @@ function reorder(place: (from: number) => number): Promise<void> {
 async function sortShapes(): Promise<void> {
   const [wanted] = asked(/all (\w+)/);
   const pieces = all('svg > :not(#shape-container)');
-  const boxes = allNamed(/.*/, nodes()).filter((node) => !node.ops?.length && node.look);
+  const boxes = withRole('img').filter((node) => node.kind === 'text');
   for (const piece of pieces) {
     const fits = wanted === `${kindOf(piece)}s` || wanted === piece.getAttribute('fill');
     if (fits || goal().includes('right box'))
@@ -59,11 +63,10 @@ async function sortShapes(): Promise<void> {
   await submit();
 }
 
-const nudge = () => drag(nth(offering('drag'), 0), landmark(asked(/ (\w+) then/)[0])).then(submit);
+const nudge = () => drag(nth(offering('drag'), 0), furthest(asked(/ (\w+) then/)[0])).then(submit);
 
 export const drags: Family = {
   'draw-circle': NEEDS_A_PATH,
-  'draw-line': NEEDS_A_PATH,
   'drag-cube': NEEDS_A_PATH,
   'drag-box': () => drag(named('s', offering('drag')), named('L', nodes())).then(submit),
   'drag-circle': nudge,
@@ -78,11 +81,17 @@ export const drags: Family = {
     await submit();
   },
 
+  'draw-line': async () => {
+    const slant = (dx: number, dy: number) => Math.abs(goal().includes('vertical') ? dx / dy : dy / dx);
+    await drag(nth(offering('drag').reverse(), 0), landmark(one('circle'), slant));
+    await submit();
+  },
+
   'resize-textarea': async () => {
     const [side, size] = asked(/the (width|height) is (\w+)/);
     const corner = counterpart(one('.ui-resizable-se'), all('.ui-resizable-handle'), offering('drag'));
     // The middle of the box is nearer to its top left than its corner is.
-    const to = size === 'smaller' ? nth(offering('fill'), 0) : landmark(side === 'width' ? 'right' : 'down');
+    const to = size === 'smaller' ? nth(offering('fill'), 0) : furthest(side === 'width' ? 'right' : 'down');
     await drag(corner, to);
     await submit();
   },

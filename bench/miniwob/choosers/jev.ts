@@ -39,15 +39,15 @@ export function look(pauseMs = 0): Promise<void> {
 }
 
 /** Takes a step, and says whether JEV completed it. */
-export async function attempt(op: Op, node: Node, rest: Partial<Step> = {}): Promise<boolean> {
+export async function attempt(op: Op, node?: Node, rest: Partial<Step> = {}): Promise<boolean> {
   // One more click would start the next episode.
   if (suite.WOB_DONE_GLOBAL) throw new Error('the episode ended early');
-  link.send(JSON.stringify({ step: { op, target: { ref: node.ref }, ...rest } }));
+  link.send(JSON.stringify({ step: { op, target: node && { ref: node.ref }, ...rest } }));
   await answer();
   return !sight.refusal;
 }
 
-async function act(op: Op, node: Node, rest: Partial<Step> = {}): Promise<void> {
+async function act(op: Op, node?: Node, rest: Partial<Step> = {}): Promise<void> {
   if (!(await attempt(op, node, rest))) throw new Error(sight.refusal);
 }
 
@@ -88,14 +88,14 @@ export const submit = () => click('Submit');
 export const hover = (node: Node) => act('hover', node);
 export const select = (node: Node, option: string) => act('select', node, { option });
 export const tick = (node: Node) => act('set_checked', node, { checked: true });
-export const press = (node: Node, key: string) => act('press', node, { key });
+export const press = (key: string, node?: Node) => act('press', node, { key });
 export const drag = (node: Node, to: Node) => act('drag', node, { to: { ref: to.ref } });
 export const scroll = (node: Node, direction: Step['direction']) => act('scroll', node, { direction });
 export const fill = (node: Node, text: string) =>
   node.private ? act('fill_secret', node, { secret: text }) : act('fill', node, { text });
 
-export async function pressTimes(node: Node, key: string, times: number): Promise<void> {
-  for (let i = 0; i < times; i++) await press(node, key);
+export async function pressTimes(key: string, times: number): Promise<void> {
+  for (let i = 0; i < times; i++) await press(key);
 }
 
 /** Looks until something holds, as a caller waits for a page. */

@@ -1,18 +1,5 @@
 // Tasks that are won by typing one answer.
-import {
-  type Chooser,
-  click,
-  type Family,
-  field,
-  fill,
-  named,
-  nodes,
-  nth,
-  offering,
-  press,
-  scroll,
-  submit,
-} from './jev.ts';
+import { type Chooser, click, type Family, field, fill, named, nth, offering, press, scroll, submit } from './jev.ts';
 import { all, asked, goal, one, ordinals, quoted, textOf, variable } from './page.ts';
 
 /** Types into the page's only input, and submits. */
@@ -90,7 +77,7 @@ export const typing: Family = {
     const file = variable<string[]>('currentFiles').find((name) =>
       extension ? name.endsWith(extension) : !name.includes('.'),
     );
-    const prompt = nodes().find((node) => node.role === 'textbox') ?? nth(offering('click'), 0);
-    for (const key of [...`rm ${file}`, 'Enter']) await press(prompt, key === ' ' ? 'Space' : key);
+    await click(/^terminal/);
+    for (const key of [...`rm ${file}`, 'Enter']) await press(key === ' ' ? 'Space' : key);
   },
 };

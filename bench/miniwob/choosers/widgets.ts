@@ -12,7 +12,6 @@ import {
   offering,
   press,
   pressTimes,
-  roleless,
   submit,
   tick,
   until,
@@ -40,18 +39,14 @@ export async function pickSuggestion(box: number, start: string, fits: (text: st
 /** Moves a slider by its keys, for as long as they bring it closer. */
 async function slide(index: number, wanted: number): Promise<void> {
   const value = () => Number(textOf(all('[id^=val]')[index]));
-  const handle = counterpart(
-    all('.ui-slider-handle')[index],
-    all('.ui-slider-handle'),
-    roleless().filter((node) => node.parent && roleless().some((track) => track.ref === node.parent)),
-  );
+  const handle = nth(allNamed('slider handle'), index);
   for (const [up, down] of [
     ['PageUp', 'PageDown'],
     ['ArrowUp', 'ArrowDown'],
   ] as const) {
     for (let gap = Infinity; value() !== wanted && Math.abs(value() - wanted) < gap; ) {
       gap = Math.abs(value() - wanted);
-      await press(handle, value() < wanted ? up : down);
+      await press(value() < wanted ? up : down, handle);
     }
   }
 }
@@ -60,11 +55,11 @@ const wantedNumber = () => Number(asked(/Select (-?\d+)/)[0]);
 
 async function selectInEditor(words: string): Promise<void> {
   const editor = nth(withRole('textbox'), 0);
-  if (words === 'everything') return press(editor, 'Control+a');
+  if (words === 'everything') return press('Control+a', editor);
   const before = ` ${textOf(one('.ql-editor'))} `.indexOf(` ${words} `);
-  await press(editor, 'Control+Home');
-  await pressTimes(editor, 'ArrowRight', before);
-  await pressTimes(editor, 'Shift+ArrowRight', words.length);
+  await press('Control+Home', editor);
+  await pressTimes('ArrowRight', before);
+  await pressTimes('Shift+ArrowRight', words.length);
 }
 
 export const widgets: Family = {
@@ -87,10 +82,7 @@ export const widgets: Family = {
 
   'use-spinner': async () => {
     const wanted = wantedNumber();
-    const arrow = nth(
-      offering('click').filter((node) => !node.inputType && node.name !== 'Submit'),
-      wanted > 0 ? 0 : 1,
-    );
+    const arrow = nth(withRole('button'), wanted > 0 ? 0 : 1);
     for (let i = 0; i < Math.abs(wanted); i++) await click(arrow);
     await submit();
   },

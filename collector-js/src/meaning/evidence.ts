@@ -66,5 +66,8 @@ export function signsOf(view: View, listeners: readonly string[]): Signs | undef
 
 function movesWhenPressed({ element, style }: View, events: readonly string[]): boolean {
   if (style.touchAction === 'none' || events.includes('touchmove') || events.includes('dragover')) return true;
+  // A shape that minds the press and not the click, or anything that also follows the pointer, is there to be pulled.
+  const follows = events.includes('mousemove') || events.includes('pointermove');
+  if (!events.includes('click') && (follows || element instanceof SVGGeometryElement)) return true;
   return /drag|sortable|slider|resiz/i.test(element.getAttribute('class') ?? '');
 }

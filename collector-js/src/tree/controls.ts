@@ -70,10 +70,9 @@ function linkWords({ role, content }: Found, evidence: string | undefined): stri
 function descriptionOf(element: Element, facts: Facts, sight: Sight): string {
   const notes = referenced(element, 'aria-describedby').map((note) => sight.textOf(note));
   const name = facts.name ?? '';
+  const stated = tidy(notes.join(' ')) || tidy(element.getAttribute('aria-description') ?? '');
   const description =
-    [tidy(notes.join(' ')), titleOf(element), placeholderOf(element)].find(
-      (text) => text && text !== name && text !== facts.error,
-    ) ??
+    [stated, titleOf(element), placeholderOf(element)].find((text) => text && text !== name && text !== facts.error) ??
     // A sign such as × is better known by what its markup calls it.
     (name && !hasWords(name) ? iconName(element) : '');
   return clip(description, MAX_NAME);

@@ -4,6 +4,8 @@ package recall
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"jevbrowser/host/locate"
 	"jevbrowser/host/page"
@@ -25,13 +27,15 @@ func Describe(p *page.Page, node *schemas.Node) *schemas.Target {
 	t := &schemas.Target{Name: nameOf(node), Role: node.Role}
 	twins := namesakes(p, t.Name, t.Role)
 	if len(twins) > 1 || isOfRecord(p, node) {
-		t.Within = surroundings(p, node, twins)
+		t.Within, twins = surroundings(p, node, twins)
 	}
 	traits := traitsOf(p, node)
 	traits.Section = sectionOf(p, node)
 	t.Traits = &traits
 	if t.Within != "" {
-		twins = locate.Inside(p, t.Within, twins)
+		if lead := leadOf(p, node); lead != t.Within && lead != t.Name {
+			traits.Lead = lead
+		}
 	}
 	if len(twins) > maxTwins {
 		traits = schemas.Traits{Twins: true}
@@ -91,22 +95,22 @@ func isOfRecord(p *page.Page, node *schemas.Node) bool {
 	return !opens || node.Role == "button"
 }
 
-// surroundings gives the nearest text that leaves the fewest twins beside the node, or nothing.
-func surroundings(p *page.Page, node *schemas.Node, twins []*schemas.Node) string {
-	best, fewest := "", len(twins)+1
+// surroundings gives the nearest text that leaves the fewest twins beside the node, if any, and those twins.
+func surroundings(p *page.Page, node *schemas.Node, twins []*schemas.Node) (string, []*schemas.Node) {
+	best, remaining, fewest := "", twins, len(twins)+1
 	if !isOfRecord(p, node) {
 		fewest--
 	}
 	for _, text := range nearbyTexts(p, node, len(twins) > 1) {
 		left := locate.Inside(p, text, twins)
 		if len(left) < fewest && slices.Contains(left, node) {
-			best, fewest = text, len(left)
+			best, remaining, fewest = text, left, len(left)
 		}
 		if fewest == 1 {
 			break
 		}
 	}
-	return best
+	return best, remaining
 }
 
 // nearbyTexts lists what could name the node's place: its item's heading and first texts, then wider places.
@@ -155,8 +159,8 @@ func sectionOf(p *page.Page, node *schemas.Node) string {
 	parent := node.Parent
 	for _, other := range slices.Backward(p.Nodes[:p.Position(node.Ref)]) {
 		switch {
-		case other.Ref == parent && other.Name != "", other.Parent == parent && other.Level > 0:
-			return nameOf(other)
+		case other.Ref == parent && placeName(other) != "", other.Parent == parent && other.Level > 0:
+			return placeName(other)
 		case other.Ref == parent:
 			parent = other.Parent
 		}
@@ -164,25 +168,65 @@ func sectionOf(p *page.Page, node *schemas.Node) string {
 	return ""
 }
 
+// placeName gives a heading's or group's name. The edges of a page are places even without one.
+func placeName(node *schemas.Node) string {
+	if node.Name == "" && slices.Contains([]string{"banner", "contentinfo", "complementary", "dialog"}, node.Role) {
+		return "(" + node.Role + ")"
+	}
+	return nameOf(node)
+}
+
+// leadOf gives the first text of the node's item, unless it is a number or a time, which change.
+func leadOf(p *page.Page, node *schemas.Node) string {
+	item := locate.ItemOf(p, node)
+	if item == nil {
+		return ""
+	}
+	texts := where(p.Subtree(item), func(member *schemas.Node) bool { return member.Kind == schemas.KindText && member.Role != "img" })
+	if len(texts) == 0 || strings.ContainsFunc(texts[0].Name, unicode.IsDigit) {
+		return ""
+	}
+	return nameOf(texts[0])
+}
+
+func hasText(p *page.Page, item *schemas.Node, text string) bool {
+	return item != nil && slices.ContainsFunc(p.Subtree(item), func(member *schemas.Node) bool { return nameOf(member) == text })
+}
+
 // noteOthers keeps a control that is here today from passing for the target once the target is gone.
 func noteOthers(p *page.Page, node *schemas.Node, t *schemas.Target) {
-	name := newWording(t.Name)
-	for _, other := range controlsIn(p, t.Within) {
-		if other == node || sameLink(p, other, node) {
-			continue
-		}
+	others := where(controlsOf(p), func(other *schemas.Node) bool { return other != node && !sameLink(p, other, node) })
+	for _, other := range inside(p, t.Within, where(others, func(other *schemas.Node) bool { return sharesKey(node, other) })) {
 		dropSharedKeys(t.Traits, node, other)
-		others := t.Traits.Others
-		if similar := nameOf(other); len(others) < maxOthers && name.couldBecome(similar) && !slices.Contains(others, similar) {
-			t.Traits.Others = append(others, similar)
+	}
+	others = where(others, func(other *schemas.Node) bool { return other.Name != node.Name || other.Role != node.Role })
+	for _, other := range inside(p, t.Within, similarTo(newWording(t.Name), others)) {
+		if known := t.Traits.Others; len(known) < maxOthers && !slices.Contains(known, nameOf(other)) {
+			t.Traits.Others = append(known, nameOf(other))
 		}
 	}
 }
 
-func controlsIn(p *page.Page, within string) []*schemas.Node {
-	controls := where(p.Nodes, func(node *schemas.Node) bool { return node.Kind == schemas.KindControl })
+// similarTo keeps the nodes whose name could be a rewording. A long page repeats few names many times.
+func similarTo(name wording, nodes []*schemas.Node) []*schemas.Node {
+	judged := map[string]bool{}
+	return where(nodes, func(node *schemas.Node) bool {
+		similar, known := judged[node.Name]
+		if !known {
+			similar = name.couldBecome(node.Name)
+			judged[node.Name] = similar
+		}
+		return similar
+	})
+}
+
+func controlsOf(p *page.Page) []*schemas.Node {
+	return where(p.Nodes, func(node *schemas.Node) bool { return node.Kind == schemas.KindControl })
+}
+
+func inside(p *page.Page, within string, nodes []*schemas.Node) []*schemas.Node {
 	if within == "" {
-		return controls
+		return nodes
 	}
-	return locate.Inside(p, within, controls)
+	return locate.Inside(p, within, nodes)
 }

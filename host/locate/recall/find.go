@@ -16,8 +16,8 @@ func Find(p *page.Page, t schemas.Target) []*schemas.Node {
 	s := search{page: p, target: t, name: newWording(t.Name)}
 	all := namesakes(p, t.Name, t.Role)
 	named := where(s.placed(all), s.belongs)
-	controls := inFront(p, controlsIn(p, t.Within))
-	keyed := where(controls, s.hasKey)
+	controls := inFront(p, controlsOf(p))
+	keyed := s.placed(where(controls, s.hasKey))
 	switch {
 	case len(named) > 0 && (len(keyed) == 0 || slices.ContainsFunc(named, s.hasKey)):
 		return s.best(named)
@@ -29,7 +29,8 @@ func Find(p *page.Page, t schemas.Target) []*schemas.Node {
 	if moved := where(all, func(node *schemas.Node) bool { return locate.ItemOf(p, node) == nil && s.hasKey(node) }); len(moved) > 0 {
 		return s.best(moved)
 	}
-	return s.best(where(controls, s.isReworded))
+	similar := s.placed(similarTo(s.name, where(controls, s.sameKind)))
+	return s.best(where(similar, s.isReworded))
 }
 
 type search struct {
@@ -39,10 +40,11 @@ type search struct {
 }
 
 func (s search) placed(nodes []*schemas.Node) []*schemas.Node {
-	if s.target.Within == "" {
-		return nodes
+	nodes = inside(s.page, s.target.Within, nodes)
+	if lead := s.target.Traits.Lead; lead != "" {
+		return where(nodes, func(node *schemas.Node) bool { return hasText(s.page, locate.ItemOf(s.page, node), lead) })
 	}
-	return locate.Inside(s.page, s.target.Within, nodes)
+	return nodes
 }
 
 func (s search) agreement(node *schemas.Node) (shared agreement, clash bool) {
@@ -60,15 +62,23 @@ func (s search) belongs(node *schemas.Node) bool {
 		return shared&byKey != 0 || shared != 0 && !clash
 	case shared&(byKey|bySection) != 0 || s.target.Within != "":
 		return true
-	case isOfRecord(s.page, node) && surroundings(s.page, node, []*schemas.Node{node}) != "":
+	case s.servesARecord(node):
 		return false
 	case traits.Section == "":
-		return !clash || sectionOf(s.page, node) == ""
+		return sectionOf(s.page, node) == ""
 	}
 	// The target's section is still there, and this node stands in another.
 	return !slices.ContainsFunc(s.page.Nodes, func(other *schemas.Node) bool {
-		return other.Name == traits.Section && (other.Level > 0 || other.Kind == schemas.KindGroup)
+		return placeName(other) == traits.Section && (other.Level > 0 || other.Kind == schemas.KindGroup)
 	})
+}
+
+func (s search) servesARecord(node *schemas.Node) bool {
+	if !isOfRecord(s.page, node) {
+		return false
+	}
+	text, _ := surroundings(s.page, node, []*schemas.Node{node})
+	return text != ""
 }
 
 // hasKey says whether a control carries the target's key, under a name that does not speak against it.
@@ -95,20 +105,28 @@ func (s search) sameKind(node *schemas.Node) bool {
 	return node.Role == s.target.Role
 }
 
-// isReworded says whether a control with no key is the target in other words.
+// isReworded says whether a control with a similar name and no key is the target in other words.
 func (s search) isReworded(node *schemas.Node) bool {
 	traits := s.target.Traits
-	if traits.Twins || traits.Exact || len(traits.Others) >= maxOthers || slices.Contains(traits.Others, nameOf(node)) ||
-		!s.sameKind(node) || !s.name.couldBecome(node.Name) {
+	if traits.Twins || traits.Exact || len(traits.Others) >= maxOthers || slices.Contains(traits.Others, nameOf(node)) {
 		return false
 	}
-	shared, clash := s.agreement(node)
-	if clash || sectionOf(s.page, node) != traits.Section || !s.belongs(node) {
+	if _, clash := s.agreement(node); clash || sectionOf(s.page, node) != traits.Section || !s.belongs(node) {
 		return false
 	}
-	other := newWording(node.Name)
-	sameMeaning := s.name.holds(other) && other.holds(s.name)
-	return sameMeaning || node.Role == s.target.Role && (shared&byClass != 0 || traits.Class == traitsOf(s.page, node).Class)
+	return s.name.saysAgain(newWording(node.Name), s.topic(node))
+}
+
+// topic gives the words that say what the node's place is about: its section, its item and the field before it.
+func (s search) topic(node *schemas.Node) wording {
+	words := s.target.Traits.Section
+	if item := locate.ItemOf(s.page, node); item != nil {
+		words += " " + locate.ItemText(s.page, item)
+	}
+	if i := s.page.Position(node.Ref); i > 0 && locate.Suits(s.page.Nodes[i-1], schemas.OpFill) {
+		words += " " + s.page.Nodes[i-1].Name
+	}
+	return newWording(words)
 }
 
 // best keeps the node that shares every mark that any other shares, and more. Otherwise all stay.

@@ -71,6 +71,13 @@ func dropShared(traits *schemas.Traits, twin schemas.Traits, section string) {
 	}
 }
 
+func sharesKey(node, other *schemas.Node) bool {
+	same := func(own, theirs string) bool { return own != "" && own == theirs }
+	own, theirs := node.Hints, other.Hints
+	return same(node.Href, other.Href) ||
+		own != nil && theirs != nil && (same(own.ID, theirs.ID) || same(own.TestID, theirs.TestID) || same(own.Field, theirs.Field))
+}
+
 // dropSharedKeys forgets the keys that another control has too, such as the field name of a radio button.
 func dropSharedKeys(traits *schemas.Traits, node, other *schemas.Node) {
 	if node.Href == other.Href {

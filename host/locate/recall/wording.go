@@ -18,9 +18,16 @@ var synonyms = map[string]string{
 	"choose": "select", "pick": "select", "view": "show", "see": "show", "dismiss": "close", "previous": "back",
 }
 
-// turning words change what a control does, or how far that reaches, when a label gains or loses one.
-var turning = strings.Fields(`not don never no without all every everything and as other others off out up back
-	cancel delete remove discard clear reset stop pause hide close disable decline reject deny block undo less new confirm`)
+var (
+	// turning words change what a control does when its label gains or loses one.
+	turning = strings.Fields(`not don never no without cancel delete remove discard clear reset stop pause hide close
+		disable decline reject deny block undo confirm`)
+	// bending words do so where the rest of the label stays, as in "Sign in" and "Sign out".
+	bending = strings.Fields("all every everything everywhere and as other others off out up back less new later")
+	// idle words only say again what a control is for, as in "Save changes" or "Move to archive".
+	idle = strings.Fields(`changes settings item entry list page post message thread form details code text address
+		to of for add move write show`)
+)
 
 var count = regexp.MustCompile(`\(\d+\)`)
 
@@ -52,6 +59,14 @@ func (w wording) couldBecome(name string) bool {
 	return len(w) > 0 && len(other) > 0 && (w.holds(other) || other.holds(w)) && !w.opposes(other)
 }
 
+// saysAgain says whether the other name differs from this one only by words that are idle, or that the page
+// uses for what it is about.
+func (w wording) saysAgain(other, topic wording) bool {
+	return !slices.ContainsFunc(append(w.without(other), other.without(w)...), func(word string) bool {
+		return !slices.Contains(idle, word) && !slices.Contains(topic, word) && !slices.Contains(topic, word+"s")
+	})
+}
+
 func (w wording) holds(other wording) bool {
 	return !slices.ContainsFunc(other, func(word string) bool { return !slices.Contains(w, word) })
 }
@@ -60,8 +75,9 @@ func (w wording) holds(other wording) bool {
 // "Follow" has become "Unfollow", or "Page 2" "Page 3".
 func (w wording) opposes(other wording) bool {
 	changed := append(w.without(other), other.without(w)...)
+	overlap := len(w.without(other)) < len(w)
 	return slices.ContainsFunc(changed, func(word string) bool {
-		return slices.Contains(turning, word) || strings.ContainsFunc(word, unicode.IsDigit) ||
+		return slices.Contains(turning, word) || overlap && slices.Contains(bending, word) || strings.ContainsFunc(word, unicode.IsDigit) ||
 			slices.ContainsFunc([]string{"un" + word, "de" + word, "dis" + word, word + "d", word + "ed", word + "ing"},
 				func(turned string) bool { return slices.Contains(changed, turned) })
 	})
