@@ -18,13 +18,13 @@ func scripted(t *testing.T, rules ...string) (*rig.Rig, *double.Server) {
 	return withDouble(t, double.Config{Answer: jevtest.Script(rules...)})
 }
 
-func withDouble(t *testing.T, config double.Config) (*rig.Rig, *double.Server) {
+func withDouble(t testing.TB, config double.Config) (*rig.Rig, *double.Server) {
 	model := double.New(config)
 	t.Cleanup(model.Close)
 	return rig.Shared(t).With(model.Env()...), model
 }
 
-func shopTask(t *testing.T) schemas.Spec {
+func shopTask(t testing.TB) schemas.Spec {
 	site := httptest.NewServer(shop.Handler())
 	t.Cleanup(site.Close)
 	return shop.Task(site.URL)

@@ -96,7 +96,7 @@ func TestJevsWordMakesAHarmlessNameWait(t *testing.T) {
 func TestAMissingValueIsAskedForAndThenUsed(t *testing.T) {
 	t.Parallel()
 	site := rig.Page(t, reportForm+`<label>Seat <input name="s" required></label><button>Next</button></form>`)
-	r, _ := scripted(t, `value "Seat"`, "not listed here", "fill in", `click button "Next"`)
+	r, _ := scripted(t, `value "Seat"`, "nothing listed", "fill in", `click button "Next"`)
 	summary := r.Finish(t, goal(site, "Check in", "Thanks"))
 	rig.Stopped(t, summary, schemas.NeedsValue)
 	require.Equal(t, "Seat", summary.Pending.Label)
@@ -129,7 +129,7 @@ func TestTheOptionsOfTheLoop(t *testing.T) {
 		reportForm+`<label>Destination <input name="d"></label><button>Next</button></form>`)
 	writer := double.NewText(func(string, gjson.Result) string { return `{"text":"Paris"}` })
 	defer writer.Close()
-	r, model := scripted(t, "Fares are low => yes", "last step => yes", "not listed here", "fill in", `click button "Next"`)
+	r, model := scripted(t, "Fares are low => yes", "last step => yes", "nothing listed", "fill in", `click button "Next"`)
 	browse := []string{"browse", "--url", site.URL, "--goal", "Go to the capital of France", "--verify-text", "Thanks", "--close-browser"}
 
 	out, _, _ := r.With(writer.Env()...).CLI(t, browse...)

@@ -19,6 +19,8 @@ type Situation struct {
 	Navigations []string
 	// MinConfidence is the probability that a move needs to pass the gate.
 	MinConfidence float64
+	// RequestsLeft is how many model requests the task may still make. Nil sets no limit.
+	RequestsLeft *int
 	// StepsDone counts the steps of Spec that are carried out.
 	StepsDone int
 	// Waited says that the loop has already waited out a Patient stop on this step.

@@ -163,6 +163,7 @@ func (r *run) situation(failed []schemas.Check) *decide.Situation {
 		History: r.History[min(r.Progress.GoalStart, len(r.History)):], Navigations: r.Progress.Navigations,
 		StepsDone: r.Progress.StepsDone, Waited: r.patience.spent, Collected: r.Progress.Collected,
 		Avoid: r.stalls.avoid, FailedChecks: failed, MinConfidence: r.MinConfidence,
+		RequestsLeft: new(r.maxRequests() - r.Progress.Usage.Requests),
 	}
 }
 

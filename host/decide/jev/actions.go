@@ -3,7 +3,6 @@ package jev
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"jevbrowser/host/decide"
 	"jevbrowser/host/decide/goal"
@@ -18,16 +17,17 @@ const maxCollects = 30
 
 // actions lists what could be done next: on the controls in view, on the page, and nothing.
 func (r *round) actions() []offer {
-	general := append(r.onPage(),
-		offer{key: "other", label: "another kind of action: hover, double-click, right-click, drag, a key, reload, an address, window size", means: rare},
-		offer{key: "wait", label: "wait: the page is still loading", step: schemas.Step{Op: schemas.OpWaitFor}},
-		offer{key: "done", label: "done: everything asked for is already achieved", means: finished},
-		offer{key: "none", label: "none of these helps", means: nothing},
-	)
+	general := r.onPage()
 	if len(r.view.Hidden) > 0 && !r.swept {
-		label := fmt.Sprintf("show more: the right control is among the %d that are left out here", len(r.view.Hidden))
+		label := fmt.Sprintf("show more: %d further controls, not listed here", len(r.view.Hidden))
 		general = append(general, offer{key: "more", label: label, means: unlisted})
 	}
+	general = append(general,
+		offer{key: "other", label: "another kind of action: hover, double-click, right-click, drag, key, reload, address, window size", means: rare},
+		offer{key: "wait", label: "wait: still loading", step: schemas.Step{Op: schemas.OpWaitFor}},
+		offer{key: "none", label: "none of these helps", means: nothing},
+		offer{key: "done", label: "done: everything already achieved", means: finished},
+	)
 	var usual, extra []offer
 	labels := r.labels(r.view.Nodes)
 	for _, node := range r.view.Nodes {
@@ -165,7 +165,7 @@ func (t *turn) onField(node *schemas.Node, label string) []offer {
 	open.label = "fill in " + label
 	offers := []offer{open}
 	if node.Value != "" || node.Filled {
-		offers[0].label = "replace the text in " + label
+		offers[0].label = "refill " + label
 		if node.Ref == t.Page.Focus || decide.Searches(t.Page, node) {
 			offers = append(offers, pressEnter(node, label))
 		}
@@ -192,16 +192,16 @@ func directions(room *schemas.ScrollRoom) []string {
 func (t *turn) onPage() []offer {
 	var offers []offer
 	if t.Page.Scroll.Down {
-		offers = append(offers, offer{key: "scroll", label: "scroll to the end of the page, to make it load more", step: schemas.Step{Op: schemas.OpScroll, Direction: "bottom"}})
+		offers = append(offers, offer{key: "scroll", label: "scroll down: further content may load", step: schemas.Step{Op: schemas.OpScroll, Direction: "bottom"}})
 	}
 	if len(t.Navigations) > 1 {
-		offers = append(offers, offer{key: "back", label: "go back to the previous page", step: schemas.Step{Op: schemas.OpBack}})
+		offers = append(offers, offer{key: "back", label: "go back one page", step: schemas.Step{Op: schemas.OpBack}})
 	}
 	if t.Page.Modal() != nil {
 		offers = append(offers, offer{key: "escape", label: "press Escape to close the dialog", step: schemas.Step{Op: schemas.OpPress, Key: "Escape"}})
 	}
 	if !t.collectedHere("") {
-		offers = append(offers, offer{key: "collect", label: "collect this whole page as a finding for the user", step: schemas.Step{Op: schemas.OpCollect}})
+		offers = append(offers, offer{key: "collect", label: "collect this whole page", step: schemas.Step{Op: schemas.OpCollect}})
 	}
 	return offers
 }
@@ -209,7 +209,7 @@ func (t *turn) onPage() []offer {
 // collects offers the parts of the page, where the task speaks of collecting.
 func (t *turn) collects(labels map[*schemas.Node]string) []offer {
 	if !slices.ContainsFunc(t.Spec.Checks, func(c schemas.Check) bool { return c.Kind == schemas.CheckCollectedCount }) &&
-		!slices.ContainsFunc(t.orders(), func(c goal.Clause) bool { return c.Verb == goal.Collect }) {
+		!slices.ContainsFunc(t.orders, func(c goal.Clause) bool { return c.Verb == goal.Collect }) {
 		return nil
 	}
 	var offers []offer
@@ -233,14 +233,4 @@ func (t *turn) collectedHere(ref string) bool {
 		}
 	}
 	return false
-}
-
-// orders gives the clauses of the goal and the plan that are not forbidden.
-func (t *turn) orders() []goal.Clause {
-	return slices.DeleteFunc(goal.Parse(t.brief()), func(c goal.Clause) bool { return c.Mood == goal.Negated })
-}
-
-// brief is all that the caller wrote about the task.
-func (t *turn) brief() string {
-	return strings.Join(append([]string{t.Spec.Goal}, t.Spec.Plan...), "\n")
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"jevbrowser/host/decide"
 	"jevbrowser/host/decide/goal"
@@ -21,8 +22,8 @@ const (
 var (
 	number = regexp.MustCompile(`(?:\B-)?\d+(?:[.,]\d+)*`)
 
-	leave    = offer{key: "leave", label: "leave it as it is", means: nothing}
-	notGiven = offer{key: "missing", label: "it must be filled in, but with something that is not listed here", means: missing}
+	leave    = offer{key: "leave", label: "leave unchanged", means: nothing}
+	notGiven = offer{key: "missing", label: "must be filled, but nothing listed fits", means: missing}
 )
 
 func isRadio(node *schemas.Node) bool { return node.Role == "radio" || node.Role == "menuitemradio" }
@@ -53,7 +54,7 @@ func toggle(node *schemas.Node, label string) offer {
 // supply is a value, secret or file of the caller's, as an offer for one field.
 type supply struct {
 	offer
-	// name is the caller's label, and text what a field shows once it holds a value.
+	// name is the caller's label in plain form, and text what a field shows once it holds a value.
 	name, text string
 }
 
@@ -62,7 +63,7 @@ func (t *turn) supplies(node *schemas.Node) []supply {
 	var all []supply
 	add := func(kind, name, text, label string, step schemas.Step) {
 		key := fmt.Sprintf("%s_%d", kind, len(all)+1)
-		all = append(all, supply{offer{key: key, label: label, step: decide.On(node, step), node: node}, name, text})
+		all = append(all, supply{offer{key: key, label: label, step: decide.On(node, step), node: node}, plain(name), text})
 	}
 	op := opOf(node)
 	if op == schemas.OpUpload {
@@ -87,7 +88,7 @@ func (t *turn) supplies(node *schemas.Node) []supply {
 
 // fitForSecret keeps a page from talking the model into typing a secret where others can read it.
 func (t *turn) fitForSecret(node *schemas.Node, label string) bool {
-	return node.Private != "" || sameWords(node.Name, label) || page.HasPhrase(page.Fold(node.Name), page.Fold(label)) ||
+	return node.Private != "" || page.HasPhrase(plain(node.Name), plain(label)) ||
 		!slices.ContainsFunc(page.Words(label), func(word string) bool { return slices.Contains(passwordWords, word) }) &&
 			t.Page.Closest(node, "form") != nil && slices.ContainsFunc(t.Page.Subtree(t.Page.Closest(node, "form")), isPrivate)
 }
@@ -96,7 +97,8 @@ var passwordWords = []string{"password", "passphrase", "pass", "pin", "token", "
 
 func isPrivate(node *schemas.Node) bool { return node.Private != "" }
 
-func sameWords(a, b string) bool { return slices.Equal(page.Words(a), page.Words(b)) }
+// plain is a name in the form in which a label and a field's name are the same.
+func plain(name string) string { return strings.Join(page.Words(name), " ") }
 
 func shareWords(a, b string) bool { return len(view.NewTerms(a).In(b)) > 0 }
 
@@ -131,6 +133,9 @@ func (t *turn) entriesFrom(node *schemas.Node, supplies []supply) []offer {
 			step: decide.On(node, schemas.Step{Op: schemas.OpFill, Text: &text}), node: node,
 		})
 	}
+	if opOf(node) == schemas.OpFill && node.Value != "" && node.Role != "slider" {
+		offers = append(offers, offer{key: "clear", label: "empty it", step: decide.On(node, schemas.Step{Op: schemas.OpFill, Text: new("")}), node: node})
+	}
 	return t.allowed(offers)
 }
 
@@ -152,7 +157,7 @@ func (t *turn) ownTexts(node *schemas.Node) []string {
 	}
 	var texts []string
 	searches := len(t.Spec.Values) == 0 && t.takesQuery(node)
-	for _, clause := range t.orders() {
+	for _, clause := range t.orders {
 		texts = append(texts, clause.Quotations()...)
 		if node.Role == "slider" || node.Role == "spinbutton" {
 			texts = append(texts, number.FindAllString(clause.Between(0, len(clause.Words)), -1)...)
@@ -178,5 +183,5 @@ func (t *turn) ownTexts(node *schemas.Node) []string {
 
 func (t *turn) takesQuery(node *schemas.Node) bool {
 	return decide.Searches(t.Page, node) ||
-		slices.ContainsFunc(t.orders(), func(c goal.Clause) bool { return c.Verb == goal.Search }) && decide.MaySearch(t.Page, node)
+		slices.ContainsFunc(t.orders, func(c goal.Clause) bool { return c.Verb == goal.Search }) && decide.MaySearch(t.Page, node)
 }

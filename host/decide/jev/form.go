@@ -8,6 +8,7 @@ import (
 	"jevbrowser/host/decide"
 	"jevbrowser/host/page"
 	"jevbrowser/host/provider"
+	"jevbrowser/host/view"
 	"jevbrowser/schemas"
 )
 
@@ -87,7 +88,7 @@ func (r *round) fieldOf(node *schemas.Node) (*form, *field) {
 
 func (t *turn) formsInView() []*form {
 	var forms []*form
-	var fields []*field
+	named := map[string]bool{}
 	for _, node := range t.view.Nodes {
 		if !decide.IsField(node) || node.Disabled {
 			continue
@@ -102,8 +103,8 @@ func (t *turn) formsInView() []*form {
 			f.fields[i].nodes = append(f.fields[i].nodes, node)
 			continue
 		}
-		one := &field{nodes: []*schemas.Node{node}}
-		f.fields, fields = append(f.fields, one), append(fields, one)
+		f.fields = append(f.fields, &field{nodes: []*schemas.Node{node}})
+		named[plain(node.Name)] = true
 	}
 	labels := t.labels(t.view.Nodes)
 	room := fieldBytes * t.view.Budget.Controls
@@ -117,7 +118,7 @@ func (t *turn) formsInView() []*form {
 			case room <= 0:
 				f.partial = true
 			default:
-				t.offerEntries(one, fields)
+				t.offerEntries(one, named)
 				room -= len(askField) + len(one.title) + sizeOf(one.offers)
 			}
 		}
@@ -177,7 +178,7 @@ func (t *turn) settled(one *field) bool {
 
 // offerEntries lists the likely entries of a field. A supply whose label names another field is left to that
 // one, which keeps a form's request about linear in its size.
-func (t *turn) offerEntries(one *field, all []*field) {
+func (t *turn) offerEntries(one *field, named map[string]bool) {
 	node := one.nodes[0]
 	if opOf(node) == schemas.OpSetChecked {
 		var toggles []offer
@@ -191,8 +192,8 @@ func (t *turn) offerEntries(one *field, all []*field) {
 		}
 		return
 	}
-	supplies := t.supplies(node)
-	own := slices.IndexFunc(supplies, func(s supply) bool { return sameWords(s.name, node.Name) })
+	supplies, name, terms := t.supplies(node), plain(node.Name), view.NewTerms(node.Name)
+	own := slices.IndexFunc(supplies, func(s supply) bool { return s.name == name })
 	if own >= 0 && supplies[own].step.Value != "" && supplies[own].text == node.Value {
 		return
 	}
@@ -200,11 +201,10 @@ func (t *turn) offerEntries(one *field, all []*field) {
 		one.hint = ": " + supplies[own].label
 	}
 	entries := t.entriesFrom(node, slices.DeleteFunc(supplies, func(s supply) bool {
-		claimed := slices.ContainsFunc(all, func(other *field) bool { return other != one && sameWords(s.name, other.nodes[0].Name) })
 		if own >= 0 {
-			return !sameWords(s.name, node.Name) && (claimed || !shareWords(s.name, node.Name))
+			return s.name != name && (named[s.name] || len(terms.In(s.name)) == 0)
 		}
-		return claimed && !shareWords(s.name, node.Name)
+		return named[s.name] && len(terms.In(s.name)) == 0
 	}))
 	if len(node.Options) > 0 {
 		for _, entry := range shortlist(entries, t.view.Terms, maxHinted) {
@@ -242,5 +242,5 @@ func (t *turn) endings(f *form, labels map[*schemas.Node]string) []offer {
 	if endings = t.allowed(endings); len(endings) == 0 {
 		return nil
 	}
-	return append([]offer{{key: "look", label: "none of these yet: look at the page again first", means: nothing}}, endings...)
+	return append([]offer{{key: "look", label: "none of these yet: look again first", means: nothing}}, endings...)
 }

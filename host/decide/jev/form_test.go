@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"jevbrowser/host/decide/decidetest"
+	"jevbrowser/host/decide/jev"
 	"jevbrowser/host/decide/jev/jevtest"
 	"jevbrowser/host/provider/double"
 	"jevbrowser/schemas"
@@ -85,7 +87,7 @@ func TestAFormTooLargeForOneRequestIsNotSentHalfFilled(t *testing.T) {
 }
 
 func TestASliderTakesANumberOfTheGoal(t *testing.T) {
-	r := start(t, schemas.Spec{Goal: "Set room 4 to -2.5 degrees."}, `slider "Heat" #heat value="20"`, `enter "-2.5"`, "replace the text")
+	r := start(t, schemas.Spec{Goal: "Set room 4 to -2.5 degrees."}, `slider "Heat" #heat value="20"`, `enter "-2.5"`, "refill")
 	require.Equal(t, []string{"fill heat=-2.5"}, r.Play("fill heat=-2.5"))
 }
 
@@ -174,7 +176,7 @@ func TestWhatIsNotGivenIsAskedFor(t *testing.T) {
 		`button "Photo" #f inputType=file`:       schemas.NeedsFile,
 	} {
 		r := start(t, schemas.Spec{Values: values("Name", "Ada")}, "form\n  textbox \"Name\" #name\n  "+field+"\n  button \"Next\" submits",
-			`[f] => not listed here`, `fill in textbox "Name"`, `click button "Next"`)
+			`[f] => nothing listed`, `fill in textbox "Name"`, `click button "Next"`)
 		require.Equal(t, []string{"fill name=$Name"}, r.Play())
 		requireStop(t, r.Last, reason)
 		require.Equal(t, "f", r.Last.Stop.Ref)
@@ -237,4 +239,36 @@ func TestAnyOptionOfALongListCanBePicked(t *testing.T) {
 	r := start(t, schemas.Spec{Goal: "Pick my home town"}, `combobox "Place" #place options=[`+strings.Join(options, ",")+`]`,
 		`"Town1873"`, "its other options", "select an option")
 	require.Equal(t, []string{"select place=Town1873"}, r.Play("select place=Town1873"))
+}
+
+func TestAFieldCanBeEmptied(t *testing.T) {
+	r := start(t, schemas.Spec{Goal: "Remove my motto"}, `textbox "Motto" #motto value=Onward`, "empty it", "refill")
+	require.Equal(t, []string{"fill motto"}, r.Play("fill motto"))
+}
+
+// A model that only counts shared words must not be drawn to the options that every request has.
+func TestTheLabelsAloneLeadToTheGoal(t *testing.T) {
+	spec := schemas.Spec{Goal: "Search for red shoes in the Shoes category, in stock only.", Values: values("Query", "red shoes")}
+	r := startWith(t, schemas.LoopOptions{}, spec, strings.Replace(searchForm, "  button", "  textbox \"Voucher\"\n  button", 1), func(q double.Question) double.Belief {
+		q.State = q.State.Get("goal")
+		if belief := double.Overlap(q); belief != nil {
+			return belief
+		}
+		return double.Pick(q.Options[0].Key, 0.9)
+	})
+	require.Equal(t, searchMoves, r.Play("click go"))
+}
+
+func BenchmarkDecidingAForm(b *testing.B) {
+	outline, spec := "form\n", schemas.Spec{Goal: "Fill in the form"}
+	for i := range 25 {
+		outline += fmt.Sprintf("  textbox \"Line %d\"\n", i)
+		spec.Values = append(spec.Values, schemas.Value{Label: fmt.Sprint("Line ", i), Text: "text"})
+	}
+	model := double.New(double.Config{Answer: jevtest.Script("fill in"), Forget: true})
+	defer model.Close()
+	for b.Loop() {
+		decidetest.New(b, jev.New(model.Client(), schemas.LoopOptions{}), spec, outline).Decide()
+	}
+	b.ReportMetric(float64(model.Counts().Tokens/b.N), "tokens")
 }

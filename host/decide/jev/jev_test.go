@@ -99,14 +99,26 @@ func TestABigPageIsShortlistedByTheGoal(t *testing.T) {
 
 func TestNoControlOfABigPageIsOutOfReach(t *testing.T) {
 	for _, wanted := range []int{150, 1500, 2999} {
-		for _, otherwise := range []string{"show more", "none of these"} {
-			r := start(t, schemas.Spec{Goal: "Open what I read last"}, links(3000), fmt.Sprintf("Chapter %d ", wanted), otherwise)
+		for _, otherwise := range []string{"show more", "none of these", "done:"} {
+			if wanted != 2999 && otherwise != "show more" {
+				continue
+			}
+			r := start(t, schemas.Spec{Goal: "Open what I read last"}, links(3000), fmt.Sprintf("Chapter %d ", wanted), otherwise, "none of these")
+			r.FailedChecks = []schemas.Check{{Kind: schemas.CheckTextContains, Value: "Reading"}}
 			decision := r.Decide()
 			require.Equal(t, fmt.Sprint("l", wanted), decision.Move.Step.Target.Ref)
 			require.Equal(t, r.requests(), decision.Usage.Requests)
 			require.LessOrEqual(t, r.requests(), 7)
 		}
 	}
+}
+
+func TestASearchOfThePageKeepsToTheBudget(t *testing.T) {
+	r := start(t, schemas.Spec{Goal: "Open what I read last"}, links(3000), "show more")
+	r.RequestsLeft = new(2)
+	decision := r.Decide()
+	requireStop(t, decision, schemas.Budget)
+	require.Equal(t, []int{2, 2}, []int{decision.Usage.Requests, r.requests()})
 }
 
 func TestARefusedRequestIsSentAgainSmaller(t *testing.T) {

@@ -60,7 +60,7 @@ func TestTheTextModelWritesOnlyWhatIsNotPersonal(t *testing.T) {
 		var input string
 		writer := double.NewText(func(_ string, sent gjson.Result) string { input = sent.Raw; return c.reply })
 		spec := schemas.Spec{Goal: "Plan a trip to the capital of France", Values: values("Voucher", "SAVE10")}
-		r := startWith(t, schemas.LoopOptions{TextModel: writer.Settings()}, spec, c.field+" #f\n\"Balance: 12\"", jevtest.Script("not listed here", "fill in"))
+		r := startWith(t, schemas.LoopOptions{TextModel: writer.Settings()}, spec, c.field+" #f\n\"Balance: 12\"", jevtest.Script("nothing listed", "fill in"))
 		moves := r.Play(c.want)
 		writer.Close()
 		require.Equal(t, c.want, strings.Join(moves, ""), c.field)

@@ -23,15 +23,16 @@ const (
 	waveRequests = 4
 )
 
-// pick asks for one of any number of offers. The others, such as "none", are offered after them.
-func (t *turn) pick(ctx context.Context, instructions string, offers []offer, others ...offer) (ranking, error) {
+// pick asks for one of any number of offers. The first option is the one that the model leans to, so that is the
+// offer to do nothing.
+func (t *turn) pick(ctx context.Context, instructions string, offers []offer, idle offer, others ...offer) (ranking, error) {
 	if len(heatsOf(offers)) > 1 {
 		var err error
 		if offers, err = t.sweep(ctx, instructions, offers); err != nil {
 			return nil, err
 		}
 	}
-	offers = slices.Concat(offers, others)
+	offers = slices.Concat([]offer{idle}, offers, others)
 	if len(offers) == 1 {
 		return ranking{{offers[0], 1}}, nil
 	}
@@ -68,7 +69,8 @@ func (t *turn) sweep(ctx context.Context, instructions string, offers []offer) (
 	var winners ranking
 	for wave := range slices.Chunk(heats, perRequest*waveRequests) {
 		won := make([]ranking, waveRequests)
-		group, ctx := errgroup.WithContext(ctx)
+		// A failure cancels no other request, so that each one sent is counted.
+		var group errgroup.Group
 		for i, part := range slices.Collect(slices.Chunk(wave, perRequest)) {
 			group.Go(func() (err error) {
 				won[i], err = t.runHeats(ctx, state, instructions, part)

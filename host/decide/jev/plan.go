@@ -68,6 +68,8 @@ func (p *plan) start(ctx context.Context) (decide.Decision, error) {
 		switch node := one.nodes[0]; {
 		case p.sure(one.answer) && one.answer[0].means == act:
 			q.edits = append(q.edits, p.editing(one.answer))
+			// A list box may take further options.
+			ready = ready && node.Role != "listbox"
 		case wantsChange(one) || one == p.picked:
 			ready = false
 			if doubtful == nil {
@@ -76,6 +78,9 @@ func (p *plan) start(ctx context.Context) (decide.Decision, error) {
 		case len(one.answer) > 0 && !p.sure(one.answer), node.Required && node.Checked == nil && node.Value == "" && !node.Filled:
 			ready = false
 		}
+	}
+	if len(q.edits) == 0 && p.probability < p.MinConfidence {
+		return p.handBack(), nil
 	}
 	if len(q.edits) == 0 {
 		return p.settle(ctx, doubtful)

@@ -102,14 +102,14 @@ func (t *turn) rareKinds() []offer {
 		open("scroll", schemas.OpScroll, "scroll something into view"),
 		open("collect_part", schemas.OpCollect, "collect one part of the page as a finding"),
 		{key: "reload", label: "reload the page", step: schemas.Step{Op: schemas.OpReload}},
-		{key: "back", label: "go back to the previous page", step: schemas.Step{Op: schemas.OpBack}},
+		{key: "back", label: "go back one page", step: schemas.Step{Op: schemas.OpBack}},
 	}
 	return slices.Concat(offers, t.addresses(), t.windowSizes())
 }
 
 // addresses offers only those that the caller wrote, so that no page can name where the task goes.
 func (t *turn) addresses() []offer {
-	written := t.brief() + " " + t.Spec.URL
+	written := t.brief + " " + t.Spec.URL
 	for _, value := range t.Spec.Values {
 		written += " " + value.Text
 	}
@@ -128,7 +128,7 @@ func (t *turn) windowSizes() []offer {
 		}
 	}
 	offers := []offer{sized("phone", "a phone's", 390, 844), sized("tablet", "a tablet's", 820, 1180), sized("desktop", "a desktop's", 1440, 900)}
-	for i, match := range size.FindAllStringSubmatch(t.brief(), maxOwnTexts) {
+	for i, match := range size.FindAllStringSubmatch(t.brief, maxOwnTexts) {
 		width, _ := strconv.Atoi(match[1])
 		height, _ := strconv.Atoi(match[2])
 		offers = append(offers, sized(strconv.Itoa(i+1), "the size asked for", width, height))
@@ -138,7 +138,7 @@ func (t *turn) windowSizes() []offer {
 
 func (t *turn) keyOffers(step schemas.Step) []offer {
 	var offers []offer
-	for _, step.Key = range distinct(slices.Concat(chord.FindAllString(t.brief(), maxOwnTexts), keys)) {
+	for _, step.Key = range distinct(slices.Concat(chord.FindAllString(t.brief, maxOwnTexts), keys)) {
 		offers = append(offers, offer{key: "key_" + step.Key, label: "press " + step.Key, step: step})
 	}
 	return offers

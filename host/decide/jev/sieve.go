@@ -78,7 +78,7 @@ func (t *turn) sieve(ctx context.Context) error {
 func (t *turn) judge(ctx context.Context, texts []string) error {
 	var asked []string
 	request := provider.Request{State: view.State{Goal: t.Spec.Goal, Plan: t.Spec.Plan}}
-	room := provider.MaxTokens - provider.Tokens(len(t.brief())) - provider.RequestTokens
+	room := provider.MaxTokens - provider.Tokens(len(t.brief)) - provider.RequestTokens
 	for _, i := range view.Best(view.TermsOf(t.Spec).Scores(texts))[:min(len(texts), maxJudged)] {
 		if _, known := t.judged[texts[i]]; known || slices.Contains(asked, texts[i]) {
 			continue

@@ -2,10 +2,13 @@ package jev
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"jevbrowser/host/decide"
+	"jevbrowser/host/decide/goal"
 	"jevbrowser/host/provider"
 	"jevbrowser/host/view"
 	"jevbrowser/schemas"
@@ -28,17 +31,28 @@ type turn struct {
 	// ruledOut holds the keys of offers that led nowhere in an earlier round.
 	ruledOut map[string]bool
 	swept    bool
+	// brief is all that the caller wrote about the task, and orders its clauses that forbid nothing.
+	brief  string
+	orders []goal.Clause
 
 	mu    sync.Mutex
 	usage schemas.Usage
+	// sent counts the requests begun, some of which may be in flight.
+	sent int
 }
 
 func (d *Decider) newTurn(s *decide.Situation) *turn {
 	focus := view.Focus{Pinned: map[*schemas.Node]bool{}, Dropped: map[*schemas.Node]bool{}}
-	return &turn{Decider: d, Situation: s, ruledOut: map[string]bool{}, focus: focus}
+	t := &turn{Decider: d, Situation: s, ruledOut: map[string]bool{}, focus: focus}
+	t.brief = strings.Join(append([]string{s.Spec.Goal}, s.Spec.Plan...), "\n")
+	t.orders = slices.DeleteFunc(goal.Parse(t.brief), func(c goal.Clause) bool { return c.Mood == goal.Negated })
+	return t
 }
 
 func (t *turn) signed(decision decide.Decision, err error) (decide.Decision, error) {
+	if errors.Is(err, errSpent) {
+		decision, err = decide.Decision{Stop: &decide.Stop{Reason: schemas.Budget, Message: "The budget of model requests is spent. Resume with a higher maxSteps to go on."}}, nil
+	}
 	decision.Decider, decision.Usage = Name, t.usage
 	return decision, err
 }
@@ -83,18 +97,21 @@ func (r *round) conclude(ctx context.Context) (decide.Decision, error) {
 	acts := sure && top.means != nothing && top.means != finished
 	done, blocked := r.answers["done"].Noul, r.answers["blocked"].Noul
 	disproved := slices.ContainsFunc(r.FailedChecks, func(c schemas.Check) bool { return c.Kind != schemas.CheckQuestion })
+	claimsDone := sure && top.means == finished || done >= likely && !acts || done >= certain && !disproved
+	plan := r.planForm()
+	if plan != nil {
+		acts = plan.probability >= r.MinConfidence
+	}
 	switch {
-	case sure && top.means == finished, done >= likely && !acts, done >= certain && !disproved:
-		return decide.Decision{Done: true}, nil
-	case blocked >= likely && !acts, blocked >= certain:
+	case !claimsDone && (blocked >= likely && !acts || blocked >= certain):
 		return r.blocked(), nil
-	}
-	if plan := r.planForm(); plan != nil {
-		return plan.start(ctx)
-	}
-	if len(r.view.Hidden) > 0 && !r.swept && (!acts || top.means == unlisted) {
+	case len(r.view.Hidden) > 0 && !r.swept && (!acts || top.means == unlisted) && (!claimsDone || disproved):
 		r.searched = true
 		return decide.Decision{}, r.searchHidden(ctx)
+	case claimsDone:
+		return decide.Decision{Done: true}, nil
+	case plan != nil:
+		return plan.start(ctx)
 	}
 	switch top.means {
 	case act:
@@ -137,7 +154,20 @@ func (r *round) blocked() decide.Decision {
 	return decide.Decision{Stop: stop, Alternatives: r.alternatives()}
 }
 
+var errSpent = errors.New("the budget of model requests is spent")
+
+// maySend takes one request from the task's budget.
+func (t *turn) maySend() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.sent++
+	return t.RequestsLeft == nil || t.sent <= *t.RequestsLeft
+}
+
 func (t *turn) ask(ctx context.Context, request provider.Request) (map[string]provider.Answer, error) {
+	if !t.maySend() {
+		return nil, errSpent
+	}
 	response, err := t.asker.Ask(ctx, request)
 	t.mu.Lock()
 	defer t.mu.Unlock()

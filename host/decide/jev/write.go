@@ -49,12 +49,15 @@ func (t *turn) write(ctx context.Context, field *schemas.Node) (string, error) {
 		Personal bool   `json:"personal"`
 	}
 	input := map[string]any{"goal": t.Spec.Goal, "plan": t.Spec.Plan, "field": page.Describe(field), "pageTitle": t.view.State.Page.Title}
+	if !t.maySend() {
+		return "", errSpent
+	}
 	t.usage.Requests++
 	if err := textmodel.New(t.options.TextModel).Ask(ctx, askText, input, &answer); err != nil {
 		return "", err
 	}
 	text := strings.TrimSpace(answer.Text)
-	invented := slices.ContainsFunc(identifier.FindAllString(text, -1), func(found string) bool { return !strings.Contains(t.brief(), found) })
+	invented := slices.ContainsFunc(identifier.FindAllString(text, -1), func(found string) bool { return !strings.Contains(t.brief, found) })
 	if answer.Personal || invented || len(text) > maxWrittenBytes || text == field.Value {
 		return "", nil
 	}

@@ -35,7 +35,7 @@ func Script(rules ...string) double.AnswerFunc {
 			return double.Yes(1 - sure)
 		}
 		name := quotation.FindString(q.Instructions.Str)
-		for _, words := range []string{"enter the value " + name, "private value " + name, "secret " + name, "file " + name, "leave it", "none of these"} {
+		for _, words := range []string{"enter the value " + name, "private value " + name, "secret " + name, "file " + name, "leave unchanged", "none of these"} {
 			if belief := q.Containing(sure, words); belief != nil && (name != "" || !strings.HasSuffix(words, " ")) {
 				return belief
 			}
