@@ -129,6 +129,9 @@ func newClause(source string, words []Word, mood Mood) Clause {
 	if isVerb(verb) {
 		clause.Verb = verbs[verb.Text]
 	}
+	if last := words[len(words)-1]; verb.Text == "find" && !last.Quoted && (last.Text == "page" || last.Text == "link") {
+		clause.Verb = Open
+	}
 	states := (verb.Text == "check" || verb.Text == "confirm") && slices.ContainsFunc(words, statements.has)
 	if states || pair(words, clause.VerbAt, "make sure") {
 		clause.Verb = Observe

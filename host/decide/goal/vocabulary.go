@@ -1,6 +1,9 @@
 package goal
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Verb is the kind of thing that a clause orders.
 type Verb int
@@ -35,7 +38,7 @@ const (
 var verbs = func() map[string]Verb {
 	kinds := map[string]Verb{}
 	for verb, words := range map[Verb]string{
-		Open:    "open go visit follow navigate view show browse",
+		Open:    "open go visit follow navigate view show browse reload refresh",
 		Click:   "click press tap hit push expand",
 		Fill:    "fill enter type write input complete provide put upload attach",
 		Set:     "choose select pick set tick check enable turn switch mark change accept agree use",
@@ -43,8 +46,8 @@ var verbs = func() map[string]Verb {
 		Search:  "search find look",
 		Filter:  "filter sort narrow limit restrict keep",
 		Submit:  "submit send",
-		Collect: "collect extract capture read report",
-		Observe: "verify ensure see wait stop learn",
+		Collect: "collect extract capture read report tell",
+		Observe: "verify ensure see wait stop learn scroll",
 		Named: "add apply archive book buy cancel close confirm continue create delete dismiss download edit " +
 			"log order pay place post publish register remove save sign start subscribe update",
 	} {
@@ -80,15 +83,20 @@ var (
 	exclusions   = setOf("without excluding")
 	contrasts    = setOf("but then")
 	links        = setOf("and then but also")
-	preambles    = setOf("please first finally now just only instead after that i want need to")
+	preambles    = setOf("please first finally now just only instead after that i want need you to")
 	articles     = setOf("the a an my your our its this")
 	prepositions = setOf("in on at for from with within under beside over by using into to of as")
 	furniture    = setOf("it them s up only is are be button link tab menu page site form field box checkbox option row " +
 		"item result results details section named called labelled labeled given value values category filter dialog popup banner " +
-		"that sure shows appears appear loads load")
+		"again that sure shows appears appear loads load")
 )
 
 func isVerb(w Word) bool { return !w.Quoted && verbs[w.Text] != Unknown }
+
+// Changes says whether a folded word is a verb that does more than show something.
+func Changes(word string) bool {
+	return !slices.Contains([]Verb{Unknown, Open, Search, Observe}, verbs[word])
+}
 
 // IsArticle says whether a folded word can be left out of a name without changing it.
 func IsArticle(word string) bool { return articles[word] || word == "only" }

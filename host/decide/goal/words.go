@@ -13,6 +13,7 @@ var (
 	word        = regexp.MustCompile(`[\pL\pN\pM]+`)
 	fullStop    = regexp.MustCompile(`[.!?]["”’')]*\s|[;\n。]`)
 	numbering   = regexp.MustCompile(`(?:^|\s)((?:Step )?(\d+)[.):])\s`)
+	address     = regexp.MustCompile(`https?://[^\s"'<>“”]*[^\s"'<>“”.,;:!?)]`)
 	capitalised = regexp.MustCompile(`^\p{Lu}\p{Ll}`)
 )
 
@@ -61,3 +62,6 @@ func sentences(text string) [][]Word {
 	}
 	return all
 }
+
+// Addresses gives the web addresses that a text holds.
+func Addresses(text string) []string { return address.FindAllString(text, -1) }

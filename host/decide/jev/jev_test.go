@@ -113,6 +113,13 @@ func TestNoControlOfABigPageIsOutOfReach(t *testing.T) {
 	}
 }
 
+func TestDoubtBetweenTwoLinksStartsNoSearch(t *testing.T) {
+	r := startWith(t, schemas.LoopOptions{}, schemas.Spec{}, links(400), func(double.Question) double.Belief {
+		return double.Belief{"click_l1": 0.45, "click_l2": 0.4, "true": 0}
+	})
+	require.Equal(t, 1, r.Decide().Usage.Requests)
+}
+
 func TestASearchOfThePageKeepsToTheBudget(t *testing.T) {
 	r := start(t, schemas.Spec{Goal: "Open what I read last"}, links(3000), "show more")
 	r.RequestsLeft = new(2)

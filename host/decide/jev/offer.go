@@ -92,6 +92,11 @@ func (r ranking) lead() float64 {
 	return r[0].probability - r[1].probability
 }
 
+// torn says that the model's doubt lies between two actions that it can see.
+func (r ranking) torn() bool {
+	return len(r) > 1 && r[0].node != nil && r[1].node != nil && r[0].probability+r[1].probability >= likely
+}
+
 // moves gives the likeliest offers that are whole moves.
 func (r ranking) moves() []decide.Move {
 	var moves []decide.Move

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"jevbrowser/host/decide"
+	"jevbrowser/host/decide/goal"
 	"jevbrowser/schemas"
 )
 
@@ -22,10 +23,9 @@ var verbs = map[schemas.Op]string{
 }
 
 var (
-	keys    = strings.Fields("Enter Escape Tab Shift+Tab Space Backspace Delete ArrowDown ArrowUp ArrowLeft ArrowRight Home End PageDown PageUp Control+a Control+z")
-	chord   = regexp.MustCompile(`(?i)\b(?:(?:ctrl|control|alt|shift|meta|cmd)\+)+\w+|\bF\d\d?\b`)
-	address = regexp.MustCompile(`https?://[^\s"'<>“”]*[^\s"'<>“”.,;:!?)]`)
-	size    = regexp.MustCompile(`\b([1-9]\d{2,3}) ?[x×] ?([1-9]\d{2,3})\b`)
+	keys  = strings.Fields("Enter Escape Tab Shift+Tab Space Backspace Delete ArrowDown ArrowUp ArrowLeft ArrowRight Home End PageDown PageUp Control+a Control+z")
+	chord = regexp.MustCompile(`(?i)\b(?:(?:ctrl|control|alt|shift|meta|cmd)\+)+\w+|\bF\d\d?\b`)
+	size  = regexp.MustCompile(`\b([1-9]\d{2,3}) ?[x×] ?([1-9]\d{2,3})\b`)
 )
 
 func pointerOffer(node *schemas.Node, op schemas.Op, label string) offer {
@@ -114,7 +114,8 @@ func (t *turn) addresses() []offer {
 		written += " " + value.Text
 	}
 	var offers []offer
-	for i, url := range distinct(address.FindAllString(written, maxOwnTexts)) {
+	found := goal.Addresses(written)
+	for i, url := range distinct(found[:min(len(found), maxOwnTexts)]) {
 		offers = append(offers, offer{key: "navigate_" + strconv.Itoa(i+1), label: "navigate to " + url, step: schemas.Step{Op: schemas.OpNavigate, URL: url}})
 	}
 	return offers

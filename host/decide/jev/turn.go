@@ -105,7 +105,7 @@ func (r *round) conclude(ctx context.Context) (decide.Decision, error) {
 	switch {
 	case !claimsDone && (blocked >= likely && !acts || blocked >= certain):
 		return r.blocked(), nil
-	case len(r.view.Hidden) > 0 && !r.swept && (!acts || top.means == unlisted) && (!claimsDone || disproved):
+	case len(r.view.Hidden) > 0 && !r.swept && (!acts && !r.next.torn() || top.means == unlisted) && (!claimsDone || disproved):
 		r.searched = true
 		return decide.Decision{}, r.searchHidden(ctx)
 	case claimsDone:

@@ -20,7 +20,7 @@ func (t *turn) click(s *stage) *decide.Decision {
 		if s.served {
 			return nil
 		}
-	case goal.Fill, goal.Set, goal.Unset, goal.Filter:
+	case goal.Fill, goal.Set, goal.Unset, goal.Filter, goal.Open:
 		if s.served {
 			return nil
 		}
@@ -35,6 +35,9 @@ func (t *turn) click(s *stage) *decide.Decision {
 	targets := t.clickable(s)
 	if len(targets) == 0 && s.takesObject() && s.mentions("result") {
 		targets = t.resultAt(page.Fold(s.object()))
+	}
+	if len(targets) == 0 && s.Verb == goal.Open {
+		targets = t.linksOfItem(s.object())
 	}
 	if edited := t.edited(); len(targets) == 0 && s.Verb == goal.Submit && len(edited) > 0 {
 		targets = t.submitters(t.formOf(edited[0]))
@@ -62,31 +65,6 @@ func (t *turn) clickAcross(s *stage) *decide.Decision {
 	}), clickStep)...)
 }
 
-// resultAt gives the leading link of an item, by its place, in each list of the page's content.
-func (t *turn) resultAt(place string) []*schemas.Node {
-	var lists []string
-	links := map[string][]*schemas.Node{}
-	var last *schemas.Node
-	for _, node := range t.controls {
-		item := locate.ItemOf(t.Page, node)
-		if item == nil || item == last || !locate.Leads(t.Page, node) || t.Page.Closest(node, "navigation", "banner", "contentinfo", "complementary") != nil {
-			continue
-		}
-		if last = item; links[item.Parent] == nil {
-			lists = append(lists, item.Parent)
-		}
-		links[item.Parent] = append(links[item.Parent], node)
-	}
-	var found []*schemas.Node
-	for _, list := range lists {
-		at, known := map[string]int{"top": 0, "first": 0, "second": 1, "third": 2, "last": len(links[list]) - 1}[place]
-		if known && at < len(links[list]) && !t.forbidden(links[list][at].Name) {
-			found = append(found, links[list][at])
-		}
-	}
-	return found
-}
-
 // clickable gives the controls with the longest name that starts at the stage's verb or right after it, and
 // whose surroundings account for the stage's other words.
 func (t *turn) clickable(s *stage) []*schemas.Node {
@@ -102,8 +80,15 @@ func (t *turn) clickable(s *stage) []*schemas.Node {
 		}
 		best = append(best, node)
 	}
+	// In "open Help" the link Help goes before a button Open.
+	if objects := where(best, func(node *schemas.Node) bool { return !s.verbIn(node.Name) }); len(objects) > 0 {
+		best = objects
+	}
 	if len(best) == 0 && s.takesObject() {
-		best = where(t.find(s.object(), schemas.OpClick), t.mayClick)
+		// A part of a name must not bring in an order of its own: "open the cart" is not "Add to cart".
+		best = where(t.find(s.object(), schemas.OpClick), func(node *schemas.Node) bool {
+			return t.mayClick(node) && !slices.ContainsFunc(page.Words(node.Name), func(word string) bool { return goal.Changes(word) && !s.mentions(word) })
+		})
 	}
 	if senders := where(best, t.sendsEdits); len(senders) > 0 {
 		return senders
@@ -123,6 +108,10 @@ func (s *stage) takesObject() bool {
 // headedBy gives the indexes of a name that is the stage's verb ("add it to the cart") or its object, or nil.
 func (s *stage) headedBy(name string) []int {
 	words := nameWords(name)
+	// "Go to Help" has nothing to do with a button Go.
+	if slices.Equal(words, []string{"go"}) && s.verbIn(name) && len(s.rest()) > 0 {
+		return nil
+	}
 	if at := s.spell(words, s.VerbAt, s.Verb != goal.Unknown); at != nil || !s.takesObject() {
 		return at
 	}
@@ -139,7 +128,7 @@ func (t *turn) mayClick(node *schemas.Node) bool {
 }
 
 // inContext says whether the node's row, card or section holds the stage's other words. For a node in none,
-// the page must: "delete Grace" never takes the button of another row.
+// the page's own text must: "delete Grace" never takes the button of another row.
 func (t *turn) inContext(s *stage, node *schemas.Node, name []int) bool {
 	if len(s.rest(name...)) == 0 {
 		return true
@@ -147,7 +136,7 @@ func (t *turn) inContext(s *stage, node *schemas.Node, name []int) bool {
 	if item := t.Page.Closest(node, "row", "listitem", "card", "article", "group", "radiogroup", "region", "dialog"); item != nil {
 		return s.explainedBy(page.Text(t.Page.Subtree(item)), name...)
 	}
-	return s.explainedBy(t.pageText(), name...)
+	return s.explainedBy(t.prose(), name...)
 }
 
 // namedIn gives a click on each control that the stage names anywhere.

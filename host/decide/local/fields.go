@@ -2,6 +2,7 @@ package local
 
 import (
 	"slices"
+	"strings"
 
 	"jevbrowser/host/decide"
 	"jevbrowser/host/decide/goal"
@@ -88,7 +89,12 @@ func (t *turn) placesFor(in input, s *stage) (steps []schemas.Step, holds bool) 
 		return onEach(t.find(in.label, in.step.Op), in.step), false
 	}
 	fields := append(t.find(in.label, schemas.OpFill), t.find(in.label, schemas.OpSelect)...)
-	fields = slices.Compact(preferExact(fields, in.label))
+	if spelled := where(t.controls, func(node *schemas.Node) bool {
+		return letters(node.Name) == letters(in.label) && (decide.Takes(node, schemas.OpFill) || decide.Takes(node, schemas.OpSelect))
+	}); len(spelled) > 0 && letters(in.label) != "" {
+		fields = spelled
+	}
+	fields = slices.Compact(fields)
 	if len(fields) == 0 && s.Verb == goal.Search && !s.typed && (len(t.Spec.Values) == 1 || s.mentions(in.text)) {
 		fields = t.searchFields()
 	}
@@ -117,12 +123,8 @@ func (t *turn) boxesFor(in input) (steps []schemas.Step, holds bool) {
 	return onEach(boxes, schemas.Step{Op: schemas.OpSetChecked, Checked: &want}), len(boxes) == 1 && decide.IsChecked(boxes[0]) == want
 }
 
-func preferExact(nodes []*schemas.Node, name string) []*schemas.Node {
-	if exact := where(nodes, func(node *schemas.Node) bool { return slices.Equal(page.Words(node.Name), page.Words(name)) }); len(exact) > 0 {
-		return exact
-	}
-	return nodes
-}
+// letters is the form in which "E-mail" and "email", or "Last name" and "last_name", are the same.
+func letters(name string) string { return strings.Join(page.Words(name), "") }
 
 func (t *turn) find(name string, op schemas.Op) []*schemas.Node {
 	return t.findTarget(schemas.Target{Name: name}, op)

@@ -52,13 +52,16 @@ type turn struct {
 	stages []*stage
 	// at is the index of the stage in hand.
 	at int
-	// pageText gives all that the page says.
-	pageText func() string
+	// pageText gives all that the page says, and prose the same without its controls.
+	pageText, prose func() string
 }
 
 func newTurn(situation *decide.Situation) *turn {
 	t := &turn{Situation: situation, stages: stagesOf(situation.Spec)}
 	t.pageText = sync.OnceValue(func() string { return t.Page.Title + " " + page.Text(t.Page.Nodes) })
+	t.prose = sync.OnceValue(func() string {
+		return t.Page.Title + " " + page.Text(where(t.Page.Nodes, func(node *schemas.Node) bool { return node.Kind != schemas.KindControl }))
+	})
 	for _, node := range t.Page.Nodes {
 		if node.Kind == schemas.KindControl && !node.Disabled && !t.Page.BehindModal(node) {
 			t.controls = append(t.controls, node)
@@ -104,10 +107,10 @@ func (t *turn) work(s *stage) *decide.Decision {
 		return nil
 	case s.Verb == goal.Observe:
 		return t.observe(s)
-	case s.Verb == goal.Collect:
+	case s.Verb == goal.Collect && !slices.ContainsFunc(t.controls, s.isNameOf):
 		return t.only(s, schemas.Step{Op: schemas.OpCollect})
 	}
-	for _, rule := range [...]func(*stage) *decide.Decision{t.enterInputs, t.enterOwnWords, t.setControls, t.click} {
+	for _, rule := range [...]func(*stage) *decide.Decision{t.travel, t.enterInputs, t.enterOwnWords, t.setControls, t.click} {
 		if decision := rule(s); decision != nil {
 			return decision
 		}
@@ -132,6 +135,9 @@ func (t *turn) observe(s *stage) *decide.Decision {
 	changes := slices.ContainsFunc(t.stages[t.at:], func(later *stage) bool {
 		return later.Mood == goal.Order && !slices.Contains([]goal.Verb{goal.Observe, goal.Open, goal.Search, goal.Filter, goal.Collect}, later.Verb)
 	})
+	if s.Words[s.VerbAt].Text == "scroll" {
+		return nil // The whole page is read, wherever it is scrolled to.
+	}
 	byWords := len(s.rest()) == 0 || s.Words[s.VerbAt].Text == "wait" || len(s.Quotations()) > 0 && s.mentions("page")
 	if !changes || byWords && s.explainedBy(t.pageText()) {
 		return nil

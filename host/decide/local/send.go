@@ -6,6 +6,7 @@ import (
 
 	"jevbrowser/host/decide"
 	"jevbrowser/host/decide/goal"
+	"jevbrowser/host/page"
 	"jevbrowser/schemas"
 )
 
@@ -43,17 +44,27 @@ func enter(field *schemas.Node) schemas.Step {
 	return step
 }
 
+// continuesSearch says whether a step adds to a search or sends it. Any other must wait for its results.
+func (t *turn) continuesSearch(step schemas.Step) bool {
+	if step.Op != schemas.OpClick {
+		return decide.Edits(step.Op) || step.Op == schemas.OpPress
+	}
+	node := t.Page.Node(step.Target.Ref)
+	return t.sendsEdits(node) || node.Role == "button" && slices.ContainsFunc(page.Words(node.Name), func(word string) bool {
+		return slices.Contains([]string{"search", "go", "find", "apply", "filter", "submit"}, word)
+	})
+}
+
 // pendingSearch gives the step that sends a search or filter, once the next decision no longer adds to it.
 func (t *turn) pendingSearch(next *decide.Decision) *schemas.Step {
 	edited := t.edited()
 	asked := slices.ContainsFunc(t.stages, func(s *stage) bool {
 		return s.served && (s.Verb == goal.Search || s.Verb == goal.Filter)
 	})
-	if !asked || len(edited) == 0 || len(next.Alternatives) > 0 && !next.Stop.Patient || t.forbidden("submit") || t.forbidden("search") {
+	if !asked || len(edited) == 0 || t.forbidden("submit") || t.forbidden("search") {
 		return nil
 	}
-	if move := next.Move; move != nil && (decide.Edits(move.Step.Op) || move.Step.Op == schemas.OpPress ||
-		move.Step.Target != nil && t.Page.Node(move.Step.Target.Ref).Role == "button") {
+	if next.Move != nil && t.continuesSearch(next.Move.Step) || len(next.Alternatives) > 0 && decide.Edits(next.Alternatives[0].Step.Op) {
 		return nil
 	}
 	form := t.formOf(edited[0])

@@ -119,7 +119,13 @@ func (s *stage) record(entry schemas.HistoryEntry, values []schemas.Value) {
 	}
 }
 
-func nameWords(name string) []string { return slices.DeleteFunc(page.Words(name), goal.IsArticle) }
+// nameWords gives a name's words without articles, or a count such as that of "Cart (2)".
+func nameWords(name string) []string {
+	if before, count, found := strings.Cut(name, " ("); found && strings.TrimLeft(count, "0123456789") == ")" {
+		name = before
+	}
+	return slices.DeleteFunc(page.Words(name), goal.IsArticle)
+}
 
 // spell gives the indexes of the unused words that spell a name from index from on, or nil. Only articles
 // may stand between them, unless loose is set.
@@ -165,6 +171,11 @@ func (s *stage) use(name string) {
 // mentions says whether the stage holds a name, used or not.
 func (s *stage) mentions(name string) bool {
 	return page.HasPhrase(strings.Join(nameWords(s.String()), " "), strings.Join(nameWords(name), " "))
+}
+
+// isNameOf says whether the whole stage is a control's name, as "read more" may be.
+func (s *stage) isNameOf(node *schemas.Node) bool {
+	return slices.Equal(nameWords(s.Span(s.VerbAt, len(s.Words))), nameWords(node.Name))
 }
 
 // rest gives the indexes of the words that count and are still unused, but for the verb and those given.
