@@ -57,6 +57,12 @@ func (r *Rig) StartChrome(ctx context.Context, options ChromeOptions) (*Chrome, 
 	if err := errors.Join(err, statusErr, os.RemoveAll(portFile)); err != nil {
 		return nil, err
 	}
+	// A user turns this on to load the extension, and without it Chrome disables one that reloads itself.
+	if preferences := filepath.Join(c.Profile, "Default", "Preferences"); os.Mkdir(filepath.Dir(preferences), 0o700) == nil {
+		if err := os.WriteFile(preferences, []byte(`{"extensions":{"ui":{"developer_mode":true}}}`), 0o600); err != nil {
+			return nil, err
+		}
+	}
 	browser := exec.Command(program, "--user-data-dir="+c.Profile, "--remote-debugging-port=0", "--no-first-run", "--no-sandbox",
 		"--load-extension="+strings.Join(append([]string{r.Data.Extension()}, options.Extensions...), ","), "--password-store=basic", "--disable-gpu",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--window-size=1280,900", "about:blank")

@@ -5,6 +5,7 @@ import { hearFrames } from './page/frames.ts';
 import { isArmed } from './page/guard.ts';
 import { connectProbe } from './page/probe.ts';
 import { failureOf } from './shared/fault.ts';
+import { ignore } from './shared/signal.ts';
 
 declare global {
   /** False in a copy that a reload of the extension has cut off. */
@@ -32,6 +33,8 @@ function serve(port: chrome.runtime.Port): void {
     void chrome.runtime.lastError;
     closed.abort();
     rest();
+    // If it is the worker that has stopped, a message starts it again.
+    if (globalThis.isServing?.()) chrome.runtime.sendMessage('wake').catch(ignore);
   });
 }
 

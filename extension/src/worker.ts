@@ -16,14 +16,15 @@ const ready = Promise.all([restore(), watchFront()]);
 
 // Being woken is enough: a worker connects as it starts.
 chrome.runtime.onStartup.addListener(ignore);
+chrome.runtime.onMessage.addListener(ignore);
 chrome.alarms.onAlarm.addListener(ignore);
 void chrome.alarms.create('wake', { periodInMinutes: 0.5 });
 
 void keepLinked({
   answer: (command) => ready.then(() => answer(command)).catch((error) => ({ failure: failureOf(error) })),
-  disconnecting() {
+  async disconnecting() {
     for (const task of tasks.values()) task.stop(DISCONNECTED);
-    standDown(new Fault('stopped', DISCONNECTED), 0);
+    await standDown(new Fault('stopped', DISCONNECTED), 0);
   },
   closed: () => standDown(new Fault('disconnected', 'the connection to the service broke')),
 });

@@ -38,7 +38,11 @@ export function rest(): void {
 }
 
 export const api = {
-  hello: (task: string, prefix: string) => ({ prefix: serve(task, prefix), origin: self.origin }),
+  hello: (task: string, prefix: string) => ({
+    prefix: serve(task, prefix),
+    origin: self.origin,
+    hasRoom: innerWidth > 0,
+  }),
 
   /** Waits for the document to settle, then reads it, unless it is about to be replaced. */
   async read(options: { base: number; fresh?: boolean; limitMs?: number }) {

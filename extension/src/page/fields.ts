@@ -130,7 +130,7 @@ function admits(active: Element | null, event: Event): boolean {
 /** Types in the same task as the check of the focus, so that no other document can take the text in between. */
 export function insertHere(text: string): void {
   const [field] = typedInto;
-  if (field && encloses(field, focused()) && document.hasFocus()) document.execCommand('insertText', false, text);
+  if (field && encloses(field, focused())) document.execCommand('insertText', false, text);
 }
 
 export function forgetField(): void {

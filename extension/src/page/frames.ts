@@ -1,6 +1,6 @@
 // Tells which frame element shows which document, and clears away the frames of other extensions.
 import { Signal } from '../shared/signal.ts';
-import { descendants, shadowRootOf } from './dom.ts';
+import { descendants, focused, shadowRootOf } from './dom.ts';
 import { collector } from './reader.ts';
 
 const CALL_PREFIX = 'jev:frame:';
@@ -71,6 +71,15 @@ function sweep(root: Element): void {
 
 const SWEPT = { childList: true, subtree: true, attributeFilter: ['src'] };
 
+const FOCUS_EVENTS = ['focus', 'focusin'];
+let held: Element | null = null;
+
+/** Attaching gives the page its focus again, at which the other extension would bring its frame back. */
+function muteRefocus(event: Event): void {
+  if (held === focused()) event.stopImmediatePropagation();
+  else if (event.type === 'focusin') held = focused();
+}
+
 /** Chrome denies the debugger while such a frame exists, so new ones are removed too until the task rests. */
 export function keepForeignFramesOut(): void {
   sweeper ??= new MutationObserver((records) => {
@@ -80,10 +89,14 @@ export function keepForeignFramesOut(): void {
     for (const node of touched) if (node instanceof Element) sweep(node);
   });
   sweeper.observe(document, SWEPT);
+  for (const type of FOCUS_EVENTS) addEventListener(type, muteRefocus, true);
+  held = focused();
   sweep(document.documentElement);
 }
 
 export function letForeignFramesIn(): void {
+  for (const type of FOCUS_EVENTS) removeEventListener(type, muteRefocus, true);
+  held = null;
   sweeper?.disconnect();
   sweeper = undefined;
 }

@@ -40,8 +40,14 @@ async function answerDialog(run: Run, { accept = false, text }: Action): Promise
   if (!tab || !dialog) throw new Fault('stale', 'the dialog is no longer open');
   const seen = tab.navigations;
   for (const frame of tab.frames) frame.tell('begin');
-  await run.send(() => tab.cdp.send('Page.handleJavaScriptDialog', { accept, promptText: text }));
-  if (tab.record.dialog === dialog) tab.record.dialog = undefined;
+  const answer = () => tab.cdp.send('Page.handleJavaScriptDialog', { accept, promptText: text }).catch(ignore);
+  const answered = await run.send(answer).finally(() => {
+    if (tab.record.dialog === dialog) tab.record.dialog = undefined;
+  });
+  if (!answered) {
+    run.outcome = 'not_executed';
+    throw new Fault('stale', 'the dialog is no longer open');
+  }
   run.changed = true;
   if (accept && dialog.type === 'beforeunload') await run.until(() => tab.navigations !== seen || !!tab.gone, 1000);
 }

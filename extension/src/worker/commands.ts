@@ -14,6 +14,12 @@ type Body = Omit<Reply, 'id'>;
 
 const queues = new WeakMap<Task, Promise<unknown>>();
 
+function inTurn<T>(task: Task, work: () => T | Promise<T>): Promise<T> {
+  const turn = (queues.get(task) ?? Promise.resolve()).then(work);
+  queues.set(task, turn.then(ignore, ignore));
+  return turn;
+}
+
 /** Readies the tab of a task that may have rested since its last command. */
 async function resume(run: Run): Promise<void> {
   const { task, command } = run;
@@ -44,6 +50,8 @@ async function carryOut(run: Run): Promise<Body> {
 async function drive(task: Task, command: Command): Promise<Body> {
   const run = new Run(task, command);
   task.run = run;
+  // A look at a resting task's tab leaves it resting.
+  const rests = !task.driving && !command.open && !command.act;
   task.driving = true;
   let body: Body;
   try {
@@ -54,6 +62,7 @@ async function drive(task: Task, command: Command): Promise<Body> {
     body = { failure, effect: command.act && { outcome: 'not_executed', failure } };
   }
   task.run = undefined;
+  if (rests) release(task, task.ended);
   const tab = task.tabs.at(-1);
   if (tab) tab.stuck = body.failure?.code === 'unresponsive';
   if (body.failure) for (const frame of tab?.frames ?? []) frame.tell('finish');
@@ -76,20 +85,21 @@ export async function answer(command: Command): Promise<Body> {
     const failure = failureOf(new Fault('tab_gone', 'the task has no tab in this browser'));
     return { failure, effect: command.act && { outcome: 'not_executed', failure } };
   }
-  const turn = (queues.get(task) ?? Promise.resolve()).then(() => {
+  return inTurn(task, () => {
     if (!command.release) return drive(task, command);
     release(task, !!command.release.ended);
     return {};
   });
-  queues.set(task, turn.then(ignore, ignore));
-  return turn;
 }
 
 /** Ends all input at once. The tasks keep their tabs, for when the service is back. */
-export function standDown(reason: Fault, restMs?: number): void {
-  for (const task of tasks.values()) {
+export async function standDown(reason: Fault, restMs?: number): Promise<void> {
+  const stopping = [...tasks.values()].map(async (task) => {
     task.run?.interrupt(reason);
-    task.driving = false;
-    for (const tab of task.tabs) tab.rest(restMs);
-  }
+    await inTurn(task, () => {
+      task.driving = false;
+      for (const tab of task.tabs) tab.rest(restMs);
+    });
+  });
+  await Promise.all(stopping);
 }

@@ -15,6 +15,8 @@ export class Frame {
   /** Starts each of its refs. */
   prefix = '';
   origin = '';
+  /** False in a tab that has never been shown since Chrome restored it. */
+  hasRoom = true;
   seat?: Seat;
   /** The document that shows this one, and the ref of the frame element there. */
   host?: { frame: Frame; ref: string };

@@ -20,8 +20,8 @@ export interface LinkState {
 
 export interface Handlers {
   answer(command: Command): Promise<Omit<Reply, 'id'>>;
-  /** The user has pressed Disconnect. Messages can still be sent. */
-  disconnecting(): void;
+  /** The user has pressed Disconnect. Messages can be sent until this ends. */
+  disconnecting(): Promise<void>;
   closed(): void;
 }
 
@@ -79,6 +79,7 @@ async function serve({ endpoint, token = '', instance }: NativeReply, handlers: 
   };
   own.onmessage = async ({ data }) => {
     const command: Command = JSON.parse(data);
+    if (!wanted) return;
     const body = await handlers.answer(command);
     // Another connection's ids mean other commands.
     if (socket === own) send({ reply: { id: command.id, ...body } });
@@ -91,13 +92,14 @@ async function serve({ endpoint, token = '', instance }: NativeReply, handlers: 
 }
 
 export async function keepLinked(handlers: Handlers): Promise<never> {
-  chrome.storage.local.onChanged.addListener(({ disconnected }) => {
+  chrome.storage.local.onChanged.addListener(async ({ disconnected }) => {
     if (!disconnected) return;
     wanted = !disconnected.newValue;
     switched.raise();
     if (wanted) return;
-    handlers.disconnecting();
-    abandon();
+    await handlers.disconnecting();
+    // The last replies go out first.
+    setTimeout(abandon);
   });
   wanted = !(await chrome.storage.local.get('disconnected')).disconnected;
 

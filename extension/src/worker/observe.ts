@@ -33,11 +33,15 @@ interface Reading {
 }
 
 /** Waits for the navigation or download that a document has asked for. */
-async function follow(run: Run, tab: Tab, leaving: 'page' | 'download', seen: number): Promise<void> {
+async function follow({ run, tab }: Reading, frame: Frame, leaving: 'page' | 'download', seen: number): Promise<void> {
   const { downloads } = run.task;
   run.changed = true;
   if (leaving === 'download') await run.until(() => downloads.due > 0 || tab.navigations !== seen, NAVIGATION_MS / 4);
-  else await run.until(() => tab.navigations !== seen || tab.navigating.size > 0 || downloads.due > 0, ANNOUNCE_MS);
+  else
+    await run.until(
+      () => tab.navigations !== seen || tab.navigating.size > 0 || frame.closed || downloads.due > 0,
+      ANNOUNCE_MS,
+    );
 }
 
 async function readFrame(reading: Reading, frame: Frame): Promise<Document[]> {
@@ -47,7 +51,7 @@ async function readFrame(reading: Reading, frame: Frame): Promise<Document[]> {
   const read = await run.call(frame, 'read', { base: run.command.known?.[frame.id] ?? 0, fresh, limitMs });
   run.changed ||= read.changed;
   if (!read.content) {
-    await follow(run, tab, read.leaving ?? 'page', seen);
+    await follow(reading, frame, read.leaving ?? 'page', seen);
     throw new Leaving();
   }
   if (!frame.host) reading.title = read.title;
@@ -76,7 +80,7 @@ async function readEmbedded(reading: Reading, frame: Frame): Promise<Document[]>
 /** Gives the visible documents that a frame embeds. */
 async function childrenOf(reading: Reading, parent: Frame): Promise<Frame[]> {
   const { run, tab } = reading;
-  const due = Math.max(0, ...[...tab.navigating.values()].map((since) => since + FRAME_MS - performance.now()));
+  const due = Math.max(0, ...[...tab.navigating.values()].map(({ since }) => since + FRAME_MS - performance.now()));
   await run.until(() => !tab.navigating.size, due);
   reading.all ??= chrome.webNavigation.getAllFrames({ tabId: tab.id }).then((all) => all ?? []);
   const listed = (await reading.all).filter((it) => it.parentDocumentId === parent.documentId && !it.errorOccurred);
@@ -119,6 +123,12 @@ export async function topFrame(run: Run, tab: Tab): Promise<Frame | undefined> {
       throw new Fault('unreachable', `${tab.url} cannot be read: ${error.message}`);
     }),
   );
+  if (frame && !frame.hasRoom) {
+    frame.hasRoom = true;
+    const { windowId } = await chrome.tabs.get(tab.id);
+    const [shown] = await chrome.tabs.query({ windowId, active: true });
+    await run.wait(() => tab.resize({ width: shown?.width || 1280, height: shown?.height || 800 }));
+  }
   return frame && (!blank || task.allows(frame.origin)) ? frame : undefined;
 }
 

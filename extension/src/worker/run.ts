@@ -9,6 +9,8 @@ import type { Task } from './task.ts';
 
 /** Longer than any wait inside the page, so a page that passes it is stuck in a script. */
 const ANSWER_MS = 12_000;
+/** Input that is already on its way gets this long after a halt, so that its outcome is known. */
+const GRACE_MS = 1000;
 
 /** A dialog has opened, and the page answers nothing until it closes. */
 export class DialogOpened extends Error {}
@@ -40,12 +42,14 @@ export class Run {
   }
 
   /** Waits for the page or the browser. The work does not start once the run is interrupted. */
-  async wait<T>(work: () => Promise<T>, ms = ANSWER_MS): Promise<T> {
+  async wait<T>(work: () => Promise<T>, graceMs = 0): Promise<T> {
     if (this.interruption) throw this.interruption;
     const { promise, resolve, reject } = Promise.withResolvers<[T]>();
-    this.rejecters.add(reject);
+    const cut = (reason: Error) =>
+      graceMs && !(reason instanceof DialogOpened) ? setTimeout(reject, graceMs, reason) : reject(reason);
+    this.rejecters.add(cut);
     work().then((value) => resolve([value]), reject);
-    const answer = await within(ms, promise).finally(() => this.rejecters.delete(reject));
+    const answer = await within(ANSWER_MS, promise).finally(() => this.rejecters.delete(cut));
     if (answer) return answer[0];
     throw new Fault('unresponsive', 'the page does not answer: a script of its own is keeping it busy');
   }
@@ -72,7 +76,7 @@ export class Run {
       const result = await this.wait(() => {
         if (before === 'not_executed') this.outcome = 'uncertain';
         return work();
-      });
+      }, GRACE_MS);
       this.outcome = 'executed';
       return result;
     } catch (error) {

@@ -38,11 +38,13 @@ export class Tab {
   /** The network error that stands in place of the page. */
   error?: string;
   gone?: 'closed' | 'crashed';
+  /** Another extension puts frames into its page, each of which detaches the debugger. */
+  contested = false;
   /** It has not answered in time. */
   stuck = false;
-  /** When each frame that is navigating began to. */
-  readonly navigating = new Map<number, number>();
-  /** Counts the navigations that have begun or ended. */
+  /** The navigations under way, by frame. */
+  readonly navigating = new Map<number, { url: string; since: number; mayHaveEnded?: boolean }>();
+  /** Counts the times that the top document has begun to navigate, or has arrived. */
   navigations = 0;
   /** The scripts and style sheets that an action has asked for and that have not arrived. */
   readonly codeDue = new Set<string>();
@@ -83,7 +85,6 @@ export class Tab {
     if (!top || seen !== this.navigations) return;
     this.url = top.url;
     this.documentId = top.documentId;
-    if (top.errorOccurred && !this.documentId) this.error ??= 'it showed an error';
   }
 
   /** Gives a document with its content script running. */
@@ -116,6 +117,7 @@ export class Tab {
     clearTimeout(this.idleTimer);
     if (this.attachment.active) return this.attachment.ensure(true);
     for (let tries = 1; ; tries++) {
+      if (this.contested) await this.clearForeignFrames();
       try {
         await this.attachment.ensure(this.url.startsWith('http'));
         if (this.viewport) await this.resize(this.viewport);
@@ -125,7 +127,7 @@ export class Tab {
         if (tries === ATTACH_TRIES)
           throw new Fault('unsupported', `Chrome does not let JEV drive this tab: ${(error as Error).message}`);
         if (tries > 1) await changes.until(() => false, ATTACH_RETRY_MS * tries);
-        await this.clearForeignFrames();
+        this.contested = true;
       }
     }
   }

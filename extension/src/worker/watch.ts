@@ -5,13 +5,12 @@ import { ROOT } from './debugger.ts';
 import { conclude, offer } from './downloads.ts';
 import { front, giveBack } from './front.ts';
 import { joinGroup } from './group.ts';
+import { watchNavigation } from './navigations.ts';
 import { assign, forget, save, tabs, tasks } from './registry.ts';
 import { DialogOpened } from './run.ts';
 import { changes, type Tab, TOP } from './tab.ts';
 
 const MAX_ALERTS = 20;
-/** A download or a reply with no content ends a navigation this way, and the page stays. */
-const ABORTED = 'net::ERR_ABORTED';
 
 function keepFront(tab: Tab): void {
   const { task } = tab;
@@ -72,6 +71,7 @@ export function watchTab(tab: Tab): void {
   });
   cdp.on('Page.downloadWillBegin', ({ url }) => {
     if (!tab.task?.driving) return;
+    if (tab.navigating.get(TOP)?.mayHaveEnded) tab.navigating.delete(TOP);
     tab.task.downloads.due++;
     tab.task.downloads.expect(url);
     changes.raise();
@@ -86,83 +86,29 @@ export function watchTab(tab: Tab): void {
     tab.attachment.lost();
     tab.record.dialog = undefined;
     if (byUser) tab.task?.stop('the user cancelled debugging');
+    else tab.contested = true;
     changes.raise();
   };
 }
 
-interface Navigation {
-  tabId: number;
-  frameId: number;
-  url: string;
-}
-
-function onNavigation<T extends Navigation>(
-  event: { addListener(listener: (details: T) => void): void },
-  update: (tab: Tab, details: T) => void,
-): void {
-  event.addListener((details) => {
-    const tab = tabs.get(details.tabId);
-    if (!tab) return;
-    update(tab, details);
-    changes.raise();
-  });
-}
-
-function arrive(tab: Tab, url: string, documentId: string | undefined, error?: string): void {
-  tab.closeFrames();
-  tab.navigating.clear();
-  tab.codeDue.clear();
-  Object.assign(tab, { url, documentId, error, gone: undefined, stuck: false });
-  if (!tab.task?.run) tab.task?.notify({ navigated: url });
-}
-
-function watchNavigation(): void {
-  const { onBeforeNavigate, onCommitted, onErrorOccurred, onCreatedNavigationTarget } = chrome.webNavigation;
-  onNavigation(onBeforeNavigate, (tab, { frameId, url }) => {
-    tab.navigations++;
-    tab.navigating.set(frameId, performance.now());
-    if (tab.task?.driving) tab.task.downloads.expect(url);
-  });
-  onNavigation<chrome.webNavigation.WebNavigationTransitionCallbackDetails>(
-    onCommitted,
-    (tab, { frameId, url, documentId }) => {
-      tab.navigations++;
-      tab.navigating.delete(frameId);
-      if (frameId === TOP) arrive(tab, url, documentId);
-    },
-  );
-  onNavigation<chrome.webNavigation.WebNavigationFramedErrorCallbackDetails>(
-    onErrorOccurred,
-    (tab, { frameId, url, error }) => {
-      tab.navigations++;
-      if (tab.navigating.delete(frameId) && frameId === TOP && error !== ABORTED) arrive(tab, url, undefined, error);
-    },
-  );
-  for (const event of [chrome.webNavigation.onHistoryStateUpdated, chrome.webNavigation.onReferenceFragmentUpdated]) {
-    onNavigation(event, (tab, { frameId, url }) => {
-      tab.navigations++;
-      if (frameId === TOP) tab.url = url;
-    });
-  }
-
-  onCreatedNavigationTarget.addListener(({ sourceTabId, tabId, url }) => {
-    const opener = tabs.get(sourceTabId);
-    const task = opener?.task;
-    if (!task?.driving || tabs.has(tabId)) return;
-    const popup = assign(task, tabId, true);
-    popup.record.typed.push(...(opener?.record.typed ?? []));
-    popup.url = 'about:blank';
-    if (url !== 'about:blank') popup.navigating.set(TOP, performance.now());
-    task.popupsDue = Math.max(0, task.popupsDue - 1);
-    task.downloads.expect(url);
-    keepFront(popup);
-    void joinGroup(tabId);
-    changes.raise();
-  });
+function adoptPopup({ sourceTabId, tabId, url }: chrome.webNavigation.WebNavigationSourceCallbackDetails): void {
+  const opener = tabs.get(sourceTabId);
+  const task = opener?.task;
+  if (!task?.driving || tabs.has(tabId)) return;
+  const popup = assign(task, tabId, true);
+  popup.record.typed.push(...(opener?.record.typed ?? []));
+  popup.url = 'about:blank';
+  if (url !== 'about:blank') popup.navigating.set(TOP, { url, since: performance.now() });
+  task.popupsDue = Math.max(0, task.popupsDue - 1);
+  task.downloads.expect(url);
+  keepFront(popup);
+  void joinGroup(tabId);
+  changes.raise();
 }
 
 export function watchBrowser(): void {
   watchNavigation();
+  chrome.webNavigation.onCreatedNavigationTarget.addListener(adoptPopup);
   chrome.tabs.onRemoved.addListener((tabId) => {
     const tab = tabs.get(tabId);
     if (tab) forget(tab);

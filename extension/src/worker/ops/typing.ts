@@ -23,6 +23,11 @@ type Typing = Pick<Action, 'origin' | 'sensitive'> & { text: string };
 
 const graphemes = (text: string) => [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
 
+/** The read-back tells whether input arrived that the debugger could not vouch for. */
+function unlessDetached(error: unknown): void {
+  if (!(error instanceof Detached)) throw error;
+}
+
 async function typeKeys(
   run: Run,
   frame: Frame,
@@ -35,7 +40,10 @@ async function typeKeys(
       throw new Fault('wrong_origin', 'the focus left the page while the secret went in');
     // Enter and Tab as keys would submit or leave the field.
     if (character.length > 1 || character < ' ') await insert(run, character);
-    else await keys(run, characterEvents(character));
+    else
+      await keys(run, characterEvents(character)).catch((error) =>
+        paced ? unlessDetached(error) : Promise.reject(error),
+      );
     if (paced) await run.call(frame, 'breathe');
   }
 }
@@ -64,9 +72,16 @@ async function typeInto(run: Run, frame: Frame, field: TextField, typing: Typing
   const characters = whole || text.length > MAX_RETYPED ? [] : graphemes(text);
   const allKeyed =
     retry || passesOn || (field.keys === 'own' && field.kind === 'text' && characters.length <= MAX_KEYED);
-  const keyed = allKeyed ? characters : origin || field.kind === 'editor' ? [] : characters.slice(-1);
+  // The document types by itself where the debugger's text could go astray.
+  const inPage = !!origin || run.task.tab.contested;
+  const keyed =
+    allKeyed && (retry || passesOn || !inPage)
+      ? characters
+      : inPage || field.kind === 'editor'
+        ? []
+        : characters.slice(-1);
   const rest = text.slice(0, text.length - keyed.join('').length);
-  if (rest) await (origin ? run.apply(frame, 'insertHere', rest) : insert(run, rest));
+  if (rest) await (inPage ? run.apply(frame, 'insertHere', rest) : insert(run, rest));
   await typeKeys(run, frame, keyed, typing, retry || passesOn);
 }
 
@@ -76,18 +91,18 @@ export async function typeText(run: Run, frame: Frame, first: TextField, given: 
   const typing = { ...given, text: first.multiline ? text : text.replace(/\n+$/, '').replaceAll('\n', ' ') };
   let field: Field = first;
   let complaint: string | undefined;
-  for (let retry = false, retries = 1; 'room' in field; retry = true) {
-    await typeInto(run, frame, field, typing, retry).catch((error) => {
-      if (!(error instanceof Detached)) throw error;
-      retries = Math.min(retries + 1, 2);
-    });
+  for (let retry = false; 'room' in field; ) {
+    const { contested } = run.task.tab;
+    await typeInto(run, frame, field, typing, retry).catch(unlessDetached);
     complaint = await run.call(frame, 'readBack', field.ref, typing.text, {
       affixes: retry,
       sensitive: !!given.sensitive,
     });
     run.outcome = 'executed';
     if (!complaint) return;
-    if (retries-- === 0) break;
+    if (retry) break;
+    // A try that the debugger's leaving cut short says nothing about the field.
+    retry = contested || !run.task.tab.contested;
     field = await run.call(frame, 'enter', field.ref, { origin: given.origin, opened });
   }
   throw new Fault('value_rejected', complaint ?? 'the field takes no text', field.ref);
