@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -32,7 +33,7 @@ func TestInstallReachesTheBrowsersThatArePresent(t *testing.T) {
 	require.NoDirExists(t, h.path(".config/google-chrome"))
 	require.Equal(t, extension.Build(), h.extensionBuild())
 	require.Contains(t, output, h.data.Extension())
-	entry := gjson.Get(output[strings.Index(output, "{"):], "mcpServers.jev-browser.command")
+	entry := gjson.Get(regexp.MustCompile(`\{.*`).FindString(output), "mcpServers.jev-browser.command")
 	require.Equal(t, h.launcher(), entry.String())
 	require.NotContains(t, read(t, h.launcher()), "releases")
 	require.Equal(t, "true", h.status("installed"))
