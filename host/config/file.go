@@ -29,6 +29,7 @@ func readFile() (string, map[string]string, error) {
 		return "", nil, fmt.Errorf("cannot read the configuration: %w", err)
 	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(content))
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n" // without it, the parser accepts a last line that assigns nothing
 	}

@@ -37,7 +37,7 @@ func TestSaveChangesOnlyItsVariablesAndHidesTheFile(t *testing.T) {
 func TestFileIsReadAsEditorsSaveIt(t *testing.T) {
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("A=é\r\n")
 	require.NoError(t, err)
-	for _, text := range []string{"\uFEFFA=é\n", "\r\nA=é\r\n\r\n", wide, "A = \"é\"", "# caf\xe9\nA=é"} {
+	for _, text := range []string{"\uFEFFA=é\n", "\r\nA=é\r\n\r\n", "# mine\rA=é\r", wide, "A = \"é\"", "# caf\xe9\nA=é"} {
 		withFile(t, text)
 		require.NoError(t, config.Save(map[string]string{"B": "1"}), "%q", text)
 		settings, err := config.Load()
