@@ -28,9 +28,11 @@ func trim(schema *jsonschema.Schema, described bool) {
 	if !described {
 		schema.Description = ""
 	}
-	schema.Enum = slices.DeleteFunc(schema.Enum, func(value any) bool { return value == string(schemas.OpAnswerDialog) })
+	schema.Enum = slices.DeleteFunc(schema.Enum, func(value any) bool {
+		return value == string(schemas.OpAnswerDialog) || value == string(schemas.OpRunTool)
+	})
 	trim(schema.Items, described)
 	for pair := schema.Properties.Oldest(); pair != nil; pair = pair.Next() {
-		trim(pair.Value, described && !slices.Contains([]string{"patch", "to", "check"}, pair.Key))
+		trim(pair.Value, described && !slices.Contains([]string{"patch", "to", "next", "check"}, pair.Key))
 	}
 }

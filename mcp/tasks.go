@@ -14,6 +14,8 @@ import (
 
 const defaultWaitMs = 25000
 
+var errTools = errors.New("page tools come from the user's own files, through `jev run` or `jev research`, and not over MCP")
+
 type idArguments struct {
 	schemas.SessionArgument
 	ID string `json:"id"`
@@ -71,7 +73,7 @@ func (t tools) taskTools() []server.ServerTool {
 	return []server.ServerTool{
 		tool("jev_run", "Carry out a browser task from a goal, steps or a recipe, and verify it. Irreversible actions stop for confirmation. "+
 			"Steps: click, hover {target}; fill {target, text}; fill_secret {target, secret: label}; select {target, option}; set_checked {target, checked}; "+
-			"press {key}; drag {target, to}; upload {target, file: label}; navigate {url}; wait_for {target or check}; collect {target?}. "+
+			"press {key}; drag {target, to}; upload {target, file: label}; navigate {url}; wait_for {target or check}; collect {target?}, or {limit, next?} for a list's records across pages or scrolling. "+
 			"A target is {name, role?, within?} as a person would call it, or {ref}.", controls, t.run),
 		tool("jev_wait", "Wait until a running task stops.", reads, t.wait),
 		tool("jev_resume", "Go on with a stopped task in its tab. A patch replaces whole fields of jev_run; its steps replace those not yet done.", controls, t.resume),
@@ -96,6 +98,9 @@ func (t tools) request(a idArguments, waitMs int) schemas.TaskRequest {
 }
 
 func (t tools) run(ctx context.Context, a schemas.RunArguments) (*schemas.Summary, error) {
+	if a.Tools != nil {
+		return nil, errTools
+	}
 	request := t.request(idArguments{a.SessionArgument, a.TaskID}, waitOr(a.WaitMs, defaultWaitMs))
 	return t.service.Run(ctx, schemas.RunRequest{TaskRequest: request, Spec: a.Spec, NewTask: a.NewTask})
 }
@@ -105,6 +110,10 @@ func (t tools) wait(ctx context.Context, a waitArguments) (*schemas.Summary, err
 }
 
 func (t tools) resume(ctx context.Context, a resumeArguments) (*schemas.Summary, error) {
+	var patched schemas.Spec
+	if _ = json.Unmarshal(a.Patch.RawMessage, &patched); patched.Tools != nil {
+		return nil, errTools
+	}
 	request := t.request(a.idArguments, waitOr(a.WaitMs, defaultWaitMs))
 	return t.service.Resume(ctx, schemas.ResumeRequest{TaskRequest: request, Patch: a.Patch.RawMessage, Choose: string(a.Choose)})
 }

@@ -30,6 +30,9 @@ const (
 // OpAnswerDialog accepts or dismisses a JavaScript dialog. Only a confirmation leads to it.
 const OpAnswerDialog Op = "answer_dialog"
 
+// OpRunTool runs one of the task's page tools, which only the command line and Go programs can give it.
+const OpRunTool Op = "run_tool"
+
 // StepOps lists the operations that a step may name.
 var StepOps = []Op{
 	OpClick, OpDoubleClick, OpRightClick, OpHover, OpFill, OpFillSecret, OpSelect, OpSetChecked, OpPress,
@@ -37,7 +40,9 @@ var StepOps = []Op{
 }
 
 // JSONSchema lists the operations.
-func (Op) JSONSchema() *jsonschema.Schema { return enum(append([]Op{OpAnswerDialog}, StepOps...)...) }
+func (Op) JSONSchema() *jsonschema.Schema {
+	return enum(append([]Op{OpAnswerDialog, OpRunTool}, StepOps...)...)
+}
 
 // Point is a place inside an element's box, as shares of its width and height from the top left.
 type Point struct {
@@ -54,7 +59,7 @@ type Action struct {
 	ToRef string `json:"toRef,omitempty"`
 	// At is where in the target the pointer lands; in a drag, where in ToRef it ends. Default: the centre.
 	At *Point `json:"at,omitempty"`
-	// Text is what fill and fill_secret type, or a prompt's answer. Dates arrive in the input's own format.
+	// Text is what fill and fill_secret type, a prompt's answer, or a tool's script. Dates arrive in the input's own format.
 	Text string `json:"text,omitempty"`
 	// Sensitive marks Text as private: the tab remembers it, and no reply repeats it.
 	Sensitive bool `json:"sensitive,omitempty"`
@@ -106,6 +111,8 @@ type Effect struct {
 	Rebound   string     `json:"rebound,omitempty"`
 	Alerts    []string   `json:"alerts,omitempty"`
 	Downloads []Download `json:"downloads,omitempty"`
+	// Result is what a tool's script gave, as JSON.
+	Result string `json:"result,omitempty"`
 }
 
 // Download is a file that the page gave the browser.

@@ -18,8 +18,10 @@ type Progress struct {
 	// one, the goal is met and no decider is asked again.
 	Unmet string `json:"unmet,omitempty"`
 	// InFlight says that the last history entry is an intent whose outcome is not known yet.
-	InFlight  bool  `json:"inFlight,omitempty"`
-	Collected int   `json:"collected,omitempty"`
+	InFlight  bool `json:"inFlight,omitempty"`
+	Collected int  `json:"collected,omitempty"`
+	// Gathered counts the records of the collect step that is under way.
+	Gathered  int   `json:"gathered,omitempty"`
 	ElapsedMs int64 `json:"elapsedMs,omitempty"`
 	Usage     Usage `json:"usage,omitzero"`
 

@@ -7,6 +7,8 @@ type ReadRecords struct {
 	// Scope is a CSS selector for the parts to read. Without one, the page is read but for its navigation,
 	// banner and footer.
 	Scope string `json:"scope,omitempty"`
+	// Ref, in place of Scope, names the one node to read.
+	Ref string `json:"ref,omitempty"`
 	// Limit is the most records to give; 0 is no limit.
 	Limit int `json:"limit,omitempty"`
 }

@@ -171,6 +171,10 @@ type Evidence struct {
 	// Snapshot is the fragment as an outline.
 	Snapshot string  `json:"snapshot"`
 	Nodes    []*Node `json:"nodes,omitempty"`
+	// Tool names the page tool whose result, as JSON, is the snapshot.
+	Tool string `json:"tool,omitempty"`
+	// Records stand in place of nodes where a list was gathered. Each counts as collected.
+	Records []Record `json:"records,omitempty"`
 }
 
 // HistoryEntry is one action, stored as an intent before its input and completed after it.
@@ -188,6 +192,8 @@ type HistoryEntry struct {
 	At              time.Time `json:"at,omitzero"`
 	ExecutionTarget string    `json:"executionTarget,omitempty"`
 	Rebound         bool      `json:"rebound,omitempty"`
+	// Tool is the id of the page tool that ran.
+	Tool string `json:"tool,omitempty"`
 	// Stage is the part of the goal or plan that the action served, where the decider says so.
 	Stage string `json:"stage,omitempty"`
 	// NoEffect marks input that reached the page and changed nothing.

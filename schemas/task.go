@@ -27,6 +27,8 @@ type Spec struct {
 	MinConfidence *float64 `json:"minConfidence,omitempty"`
 	Headless      bool     `json:"headless,omitempty"`
 	DryRun        bool     `json:"dryRun,omitempty"`
+	// Tools are refused over MCP, where an agent could call any script read-only.
+	Tools []PageTool `json:"tools,omitempty" jsonschema:"-"`
 }
 
 // Value is a text that the task may type.
@@ -97,4 +99,8 @@ type Step struct {
 	Width     int     `json:"width,omitempty"`
 	Height    int     `json:"height,omitempty"`
 	Check     *Check  `json:"check,omitempty"`
+	Tool      string  `json:"tool,omitempty" jsonschema:"-"`
+	// Limit makes collect gather so many records of the page's list. It gets more by clicking Next, else by scrolling.
+	Limit int     `json:"limit,omitempty"`
+	Next  *Target `json:"next,omitempty"`
 }

@@ -71,9 +71,12 @@ export class Collector {
    * Reads the document as records, with the refs of the frames among them. It throws a SyntaxError for a malformed
    * scope.
    */
-  records({ scope, limit = Infinity }: { scope?: string; limit?: number } = {}) {
+  records({ scope, ref, limit = Infinity }: { scope?: string; ref?: string; limit?: number } = {}) {
     const sight = this.refresh();
-    const parts = scope ? new Scope(scope, [document, ...this.shadowRoots]) : undefined;
+    const matches = ref
+      ? [this.element(ref) ?? []].flat()
+      : scope && [document, ...this.shadowRoots].flatMap((root) => [...root.querySelectorAll(scope)]);
+    const parts = matches ? new Scope(matches) : undefined;
     const { records, frames, ...rest } = new Extractor(sight, parts).read(this.items);
     return {
       ...rest,

@@ -117,7 +117,7 @@ func (t *Tab) redact(reply *schemas.Reply) {
 	}
 	failures := []*schemas.Failure{reply.Failure}
 	if effect := reply.Effect; effect != nil {
-		failures = append(failures, effect.Failure)
+		failures, effect.Result = append(failures, effect.Failure), t.Redactor.Text(effect.Result)
 		for i, alert := range effect.Alerts {
 			effect.Alerts[i] = t.Redactor.Text(alert)
 		}

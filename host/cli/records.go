@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"jevbrowser/host/client"
 	"jevbrowser/host/config"
 	"jevbrowser/host/provider"
 	"jevbrowser/host/records"
@@ -32,14 +33,56 @@ func (j *judgeFlags) add(flags *pflag.FlagSet) {
 	flags.Var(&j.workers, "workers", fmt.Sprintf("most requests in flight, 1 to %d", records.MaxInFlight))
 }
 
+func (j *judgeFlags) over(user config.Settings) func(string) string {
+	flags := map[string]string{"JEV_PROVIDER": j.provider, "JEV_ENDPOINT": j.endpoint, "JEV_MODEL": j.model}
+	return func(name string) string { return cmp.Or(flags[name], user.Get(name)) }
+}
+
 // settings puts the flags over a spec's model, and that over the user's settings.
 func (j *judgeFlags) settings(user config.Settings, specModel string) (schemas.ProviderSettings, error) {
-	flags := map[string]string{"JEV_PROVIDER": j.provider, "JEV_ENDPOINT": j.endpoint, "JEV_MODEL": j.model}
-	settings, err := provider.Resolve(func(name string) string { return cmp.Or(flags[name], user.Get(name)) })
+	settings, err := provider.Resolve(j.over(user))
 	if j.model == "" {
 		settings = records.WithModel(settings, specModel)
 	}
 	return settings, err
+}
+
+// service gives a client that brings those settings to the service.
+func (j *judgeFlags) service(specModel string) (*client.Client, error) {
+	user, err := config.Load()
+	if err != nil {
+		return nil, err
+	}
+	caller, err := client.CallerFrom(j.over(user))
+	if err == nil {
+		caller.Provider, err = j.settings(user, specModel)
+	}
+	service := ownService()
+	service.Caller = func() (schemas.Caller, error) { return caller, nil }
+	return service, err
+}
+
+// browserFlags say where pages are opened.
+type browserFlags struct {
+	browser, profile string
+	headful, attach  bool
+}
+
+func (b *browserFlags) add(flags *pflag.FlagSet) {
+	flags.StringVar(&b.browser, "browser", "", "isolated (default), or extension for your own Chrome")
+	flags.BoolVar(&b.attach, "attach", false, "the same as --browser extension")
+	flags.BoolVar(&b.attach, "auto-connect", false, "the same as --browser extension")
+	flags.StringVar(&b.profile, "profile", "", "which of your connected browser profiles to use")
+	flags.BoolVar(&b.headful, "headful", false, "show the isolated browser's window")
+}
+
+func (b *browserFlags) spec() schemas.Spec {
+	spec := schemas.Spec{Browser: cmp.Or(b.browser, schemas.BrowserIsolated), Profile: b.profile}
+	if b.browser == "" && (b.attach || b.profile != "") {
+		spec.Browser = schemas.BrowserExtension
+	}
+	spec.Headless = spec.Browser == schemas.BrowserIsolated && !b.headful
+	return spec
 }
 
 // workers is a number, or 0 for "auto".

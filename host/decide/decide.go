@@ -54,7 +54,7 @@ func (m Move) Key() string {
 	if step.Text != nil {
 		key += " " + *step.Text
 	}
-	return key + " " + step.Value + step.Secret + step.Option + step.Key + step.File + step.URL + step.Direction
+	return key + " " + step.Value + step.Secret + step.Option + step.Key + step.File + step.URL + step.Direction + step.Tool
 }
 
 // Decision is a decider's answer. Exactly one of Move, Done and Stop is set.

@@ -41,6 +41,8 @@ func (r *run) perform(ctx context.Context, m move) *halt {
 	switch {
 	case stop != nil:
 		return stop
+	case m.Move.Step.Limit > 0:
+		return r.gather(ctx, m)
 	case action.Op == schemas.OpCollect:
 		return r.collect(m)
 	case action.Op == schemas.OpWaitFor && r.followsGoal():
@@ -56,7 +58,7 @@ func (r *run) entryFor(m move) schemas.HistoryEntry {
 	entry := schemas.HistoryEntry{
 		Step: r.Progress.Steps + 1, Op: step.Op, Label: r.Redactor.Text(r.label(step)), URL: page.Clip(r.page.URL, maxNoteBytes), Version: r.page.Version,
 		Outcome: schemas.Executed, Decider: m.Decider, Confidence: m.Move.Probability, At: time.Now().UTC().Truncate(time.Millisecond),
-		Stage: m.Move.Stage, Alternatives: r.alternatives(m.Alternatives), DecideMs: milliseconds(m.decideTime),
+		Tool: step.Tool, Stage: m.Move.Stage, Alternatives: r.alternatives(m.Alternatives), DecideMs: milliseconds(m.decideTime),
 	}
 	if step.Target != nil {
 		entry.Target = step.Target.Ref
@@ -79,6 +81,7 @@ func (r *run) count(m move, done bool) {
 		r.Progress.Asides++
 	} else if done && r.Progress.StepsDone < len(r.Spec.Steps) {
 		r.Progress.StepsDone++
+		r.Progress.Gathered = 0
 	}
 }
 
@@ -95,7 +98,7 @@ func (r *run) record(m move, entry schemas.HistoryEntry, evidence *schemas.Evide
 	before := r.Progress
 	r.count(m, true)
 	if evidence != nil {
-		r.Progress.Collected++
+		r.Progress.Collected += max(1, len(evidence.Records))
 	}
 	r.patience = patience{}
 	stop := r.save(entry, evidence)
@@ -145,7 +148,8 @@ func (r *run) act(ctx context.Context, m move, action schemas.Action) *halt {
 	if !m.Aside {
 		r.patience = patience{}
 	}
-	if stop := r.save(entry, nil); stop != nil {
+	evidence := r.keepResult(&entry, &effect, before)
+	if stop := r.save(entry, evidence); stop != nil {
 		return stop
 	}
 	switch {

@@ -33,7 +33,7 @@ func (r *run) takeAnswer(ctx context.Context) *halt {
 		held.Step = r.redrawn(held)
 	}
 	m := certain("caller", held.Step)
-	m.Move.Stage, m.given = held.Stage, true
+	m.Move.Stage, m.given, m.Aside = held.Stage, true, r.gathers() && held.Step.Limit == 0
 	action, stop := r.bind(held.Step)
 	if r.Answer.Confirmed {
 		m.Decider, m.confirmed, m.Irreversible = held.Decider, true, 1

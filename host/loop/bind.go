@@ -38,6 +38,8 @@ func (r *run) bind(step schemas.Step) (schemas.Action, *halt) {
 		if step.Value != "" {
 			action.Option, stop = r.value(step.Value)
 		}
+	case schemas.OpRunTool:
+		action.Text, stop = r.script(step.Tool)
 	case schemas.OpUpload:
 		action.File, stop = r.file(step.File)
 	}

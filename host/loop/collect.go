@@ -17,9 +17,7 @@ func (r *run) collect(m move) *halt {
 		nodes = r.page.Section(target)
 	}
 	entry := r.entryFor(m)
-	evidence := &schemas.Evidence{
-		ID: fmt.Sprintf("e%d", r.Progress.Collected+1), URL: r.Progress.Page.URL, Title: r.Progress.Page.Title, ObservedAt: entry.At,
-	}
+	evidence := r.evidenceFor(entry)
 	digest := sha256.New()
 	fmt.Fprint(digest, evidence.URL)
 	for _, node := range nodes {
@@ -35,4 +33,11 @@ func (r *run) collect(m move) *halt {
 		return stop
 	}
 	return r.noteProgress(m, entry.NoEffect)
+}
+
+// evidenceFor starts the next finding, at the present page.
+func (r *run) evidenceFor(entry schemas.HistoryEntry) *schemas.Evidence {
+	return &schemas.Evidence{
+		ID: fmt.Sprintf("e%d", r.Progress.Collected+1), URL: r.Progress.Page.URL, Title: r.Progress.Page.Title, ObservedAt: entry.At,
+	}
 }

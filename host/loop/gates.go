@@ -104,7 +104,7 @@ func (r *run) gate(m *move, action schemas.Action) *halt {
 		return &halt{
 			reason:  schemas.NeedsConfirmation,
 			message: fmt.Sprintf("Not done yet: %s. %s Ask the user, then answer with jev_confirm and the token.", r.label(m.Move.Step), sentence(why)),
-			pending: schemas.Pending{Target: action.Ref, Action: r.Redactor.Text(policy.Stakes(r.page, action))},
+			pending: schemas.Pending{Target: action.Ref, Action: r.Redactor.Text(r.stakes(m.Move.Step, action))},
 			held:    &schemas.HeldMove{Step: r.named(m.Move.Step), Decider: m.Decider, Stage: m.Move.Stage, Fingerprint: r.fingerprint(action)},
 		}
 	}
@@ -123,6 +123,9 @@ func (r *run) fingerprint(action schemas.Action) string {
 func (r *run) irreversible(m *move, action schemas.Action) string {
 	if action.Op == schemas.OpCollect || action.Op == schemas.OpWaitFor {
 		return ""
+	}
+	if action.Op == schemas.OpRunTool {
+		return r.toolRisk(m.Move.Step.Tool)
 	}
 	if r.GuardFiles && action.File != nil {
 		return "the user's settings release a file only in the side panel"

@@ -165,7 +165,7 @@ func (r *run) label(step schemas.Step) string {
 	if step.Check != nil {
 		words = append(words, step.Check.Kind, strconv.Quote(page.Clip(step.Check.Value, maxArgumentBytes)))
 	}
-	if argument := step.Option + step.Key + step.URL + step.Direction; argument != "" {
+	if argument := step.Option + step.Key + step.URL + step.Direction + step.Tool; argument != "" {
 		words = append(words, strconv.Quote(page.Clip(argument, 2*maxArgumentBytes)))
 	}
 	return strings.Join(words, " ")

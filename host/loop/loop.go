@@ -22,6 +22,11 @@ type Surface interface {
 	Act(ctx context.Context, action schemas.Action) (schemas.Effect, *page.Page)
 }
 
+// Lister reads a page as records.
+type Lister interface {
+	Records(ctx context.Context, read schemas.ReadRecords) (*schemas.PageRecords, error)
+}
+
 // Decider picks the next move.
 type Decider interface {
 	Decide(ctx context.Context, situation *decide.Situation) (decide.Decision, error)
@@ -46,6 +51,8 @@ type Job struct {
 	Spec, Shown *schemas.Spec
 	Progress    schemas.Progress
 	History     []schemas.HistoryEntry
+	// Evidence is what earlier runs collected.
+	Evidence []schemas.Evidence
 	// Allow lists the sites in scope besides the task's own.
 	Allow []string
 	// Answer is the caller's word on what the task stopped for, or nil.
@@ -57,6 +64,7 @@ type Job struct {
 	GuardFiles bool
 
 	Surface Surface
+	Lister  Lister
 	Decider Decider
 	// Judge is nil when there is no model.
 	Judge    Judge
@@ -88,6 +96,8 @@ type run struct {
 	page, previous *page.Page
 	patience       patience
 	stalls         stalls
+	// gathering is the state of the collect step that is under way, or nil.
+	gathering *gathering
 	// notice goes before the message with which the run ends.
 	notice string
 }

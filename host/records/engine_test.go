@@ -17,6 +17,7 @@ import (
 	"jevbrowser/host/provider"
 	"jevbrowser/host/provider/double"
 	"jevbrowser/host/records"
+	"jevbrowser/host/records/rows"
 )
 
 var job = records.Job{Task: "Sort numbers", Questions: records.Questions{
@@ -71,7 +72,7 @@ func TestEveryRecordGetsItsOwnAnswersWithinThePlan(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var contents [][]byte
 		for n, size := range rapid.SliceOfN(rapid.SampledFrom([]int{0, 0, 0, 10, 300, 5000}), 0, 70).Draw(t, "sizes") {
-			contents = append(contents, records.Encode(map[string]any{"n": n, "text": strings.Repeat("<", size)}))
+			contents = append(contents, rows.Encode(map[string]any{"n": n, "text": strings.Repeat("<", size)}))
 		}
 		job := job
 		job.BatchSize = records.BatchSize(rapid.SampledFrom([]int{0, 0, 5, 200}).Draw(t, "batch"))
@@ -118,7 +119,7 @@ func TestARateLimitSlowsTheRunAndLosesNothing(t *testing.T) {
 func TestOnlyTheRecordAtFaultFails(t *testing.T) {
 	server, _ := start(t, double.Config{})
 	contents := numbers(20)
-	contents[7] = records.Encode(strings.Repeat("long ", 30000))
+	contents[7] = rows.Encode(strings.Repeat("long ", 30000))
 	server.Inject(double.Overloaded, double.Firewall, double.None, double.TooManyTokens)
 	results, err := records.New(server.Settings(), 1).AskAll(t.Context(), job, contents)
 	require.NoError(t, err)

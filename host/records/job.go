@@ -2,7 +2,6 @@
 package records
 
 import (
-	"bytes"
 	"encoding/json"
 	"iter"
 	"strconv"
@@ -107,17 +106,6 @@ func (j Job) batches(records iter.Seq[Record]) iter.Seq2[[]Record, int] {
 			yield(batch, tokens)
 		}
 	}
-}
-
-// Encode gives a value as JSON without the escapes for HTML, which cost tokens. The value must be encodable.
-func Encode(value any) json.RawMessage {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err)
-	}
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
 }
 
 // Clip gives the first so many characters of a text, and says whether it had more.

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"jevbrowser/host/provider"
+	"jevbrowser/host/records/rows"
 	"jevbrowser/schemas"
 )
 
@@ -71,7 +72,7 @@ func Wording(value gjson.Result) any {
 	case gjson.Null:
 		return nil
 	case gjson.JSON:
-		return Encode(json.RawMessage(value.Raw))
+		return rows.Encode(json.RawMessage(value.Raw))
 	}
 	return value.String()
 }

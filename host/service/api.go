@@ -29,6 +29,7 @@ func (s *server) methods() map[string]method {
 		"cancel":      typed(s.tasks.Cancel),
 		"delete":      typed(s.tasks.Delete),
 		"inspect":     typed(s.tasks.Inspect),
+		"extract":     typed(s.tasks.Extract),
 		"status":      typed(s.tasks.Status),
 		"recipe.save": typed(s.tasks.SaveRecipe),
 		"ping":        typed(s.tasks.Ping),

@@ -17,10 +17,12 @@ const (
 
 // fit cuts a summary down to one page of a view.
 func fit(whole *schemas.Summary, view string, index int) (*schemas.Summary, error) {
-	switch view {
-	case schemas.ViewWhole:
+	if view == schemas.ViewWhole {
 		return whole, nil
-	case schemas.ViewBrief:
+	}
+	// The snapshot has a line for each record, and jev_extract gives them whole.
+	whole.Evidence = edited(whole.Evidence, func(evidence *schemas.Evidence) { evidence.Records = nil })
+	if view == schemas.ViewBrief {
 		return brief(whole), nil
 	}
 	pages := paged(whole)
@@ -180,22 +182,20 @@ func (p *pager) addLast(history []schemas.HistoryEntry) []schemas.HistoryEntry {
 	return history[:len(history)-1]
 }
 
-// addEvidence splits a fragment between its nodes, each of which has one line of the snapshot.
+// addEvidence splits a fragment between the lines of its snapshot. Where it has nodes, each has one line.
 func (p *pager) addEvidence(evidence schemas.Evidence) {
 	lines, nodes := strings.SplitAfter(evidence.Snapshot, "\n"), evidence.Nodes
 	evidence.Snapshot, evidence.Nodes = "", nil
 	clip(maxEvidenceURL, &evidence.URL, &evidence.Title)
 	frame := schemas.ReplyCost(evidence) + minNodeCost
-	if len(nodes) == 0 {
-		s := p.reserve(frame)
-		s.Evidence = append(s.Evidence, evidence)
+	count := len(nodes)
+	if count == 0 {
+		count = len(lines)
 	}
 	var part *schemas.Evidence
-	for i, node := range nodes {
-		node = bounded(node)
-		line := strings.TrimSuffix(lines[min(i, len(lines)-1)], "\n")
-		clip(maxLineBytes, &line)
-		line += "\n"
+	for i := range count {
+		line := page.Clip(lines[min(i, len(lines)-1)], maxLineBytes)
+		node := edited(nodes[min(i, len(nodes)):min(i+1, len(nodes))], func(node **schemas.Node) { *node = bounded(*node) })
 		cost := schemas.ReplyCost(node) + schemas.ReplyCost(line)
 		if part == nil || cost > p.room {
 			s := p.reserve(frame + cost)
@@ -204,7 +204,7 @@ func (p *pager) addEvidence(evidence schemas.Evidence) {
 		} else {
 			p.room -= cost
 		}
-		part.Nodes, part.Snapshot = append(part.Nodes, node), part.Snapshot+line
+		part.Nodes, part.Snapshot = append(part.Nodes, node...), part.Snapshot+line
 	}
 }
 

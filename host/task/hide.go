@@ -73,7 +73,7 @@ func shown(redactor *policy.Redactor, spec schemas.Spec) schemas.Spec {
 			step.Check = new(*step.Check)
 			hide(&step.Check.Value, &step.Check.Name)
 		}
-		for _, target := range []**schemas.Target{&step.Target, &step.To} {
+		for _, target := range []**schemas.Target{&step.Target, &step.To, &step.Next} {
 			if *target != nil {
 				*target = new(**target)
 				hide(&(*target).Name, &(*target).Within)

@@ -17,6 +17,7 @@ import (
 	"jevbrowser/host/notify"
 	"jevbrowser/host/page"
 	"jevbrowser/host/policy"
+	"jevbrowser/host/records/extract"
 	"jevbrowser/host/store"
 	"jevbrowser/schemas"
 )
@@ -47,6 +48,9 @@ type Manager struct {
 	Options
 	browsers *browsers
 	stopFile *stopFile
+	// visits bounds the tabs that are open for extractions, and extractions keeps their later pages.
+	visits      chan struct{}
+	extractions extract.Shelf
 
 	// control lets one request at a time start or stop runs. It is never held while waiting for a browser.
 	control sync.Mutex
@@ -81,7 +85,7 @@ type task struct {
 
 // New makes a manager, and hands back the tasks that an earlier service left running.
 func New(options Options) (*Manager, error) {
-	m := &Manager{Options: options, tasks: map[string]*task{}, browsers: newBrowsers(options)}
+	m := &Manager{Options: options, tasks: map[string]*task{}, browsers: newBrowsers(options), visits: make(chan struct{}, maxRunning)}
 	m.stopFile = watchStopFile(m.stopWhereForbidden)
 	left, err := m.Store.Running()
 	for _, id := range left {

@@ -110,13 +110,16 @@ func (m *Manager) jobFor(t *task, spec schemas.Spec, progress schemas.Progress, 
 	job := loop.Job{
 		Spec: &spec, Shown: new(shown(&t.redactor, spec)), Progress: progress,
 		MinConfidence: *spec.MinConfidence, Gates: caller.Gates, GuardFiles: m.PanelOnly(),
-		Surface: guardedTab{&t.tab, func() { m.stopIfForbidden(t) }}, Journal: journal{m, t}, Redactor: &t.redactor,
+		Surface: guardedTab{&t.tab, func() { m.stopIfForbidden(t) }}, Lister: &t.tab, Journal: journal{m, t}, Redactor: &t.redactor,
 	}
 	if job.GuardFiles {
 		job.Gates = schemas.Gates{MinLead: caller.Gates.MinLead, MaxRequests: caller.Gates.MaxRequests}
 	}
 	var err error
 	if job.Allow, err = m.allowed(spec, job.GuardFiles); err != nil || progress.Steps == 0 {
+		return job, err
+	}
+	if job.Evidence, err = m.Store.Evidence(t.id); err != nil {
 		return job, err
 	}
 	job.History, err = m.Store.History(t.id, progress.Steps)

@@ -97,6 +97,7 @@ func validate(spec schemas.Spec) error {
 	for i, check := range spec.Checks {
 		l.check(fmt.Sprintf("checks[%d]", i), verify.Validate(check))
 	}
+	l.check("tools", schemas.CheckTools(spec.Tools))
 	l.labelled(spec)
 	return cmp.Or(l.err, steps.Validate(spec.Steps))
 }

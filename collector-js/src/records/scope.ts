@@ -1,14 +1,13 @@
 import { composedParent } from '../dom.ts';
 
-/** The parts of a page that a CSS selector names. */
+/** The parts of a page that a CSS selector or a ref names. */
 export class Scope {
   /** The matches that lie in no other match. */
   readonly parts: Element[];
   private readonly partByElement = new Map<Element, Element | undefined>();
 
-  /** It throws a SyntaxError for a malformed selector. */
-  constructor(selector: string, roots: readonly (Document | ShadowRoot)[]) {
-    const matches = new Set(roots.flatMap((root) => [...root.querySelectorAll(selector)]));
+  constructor(elements: readonly Element[]) {
+    const matches = new Set(elements);
     this.parts = [...matches].filter((match) => {
       let outer = composedParent(match);
       while (outer && !matches.has(outer)) outer = composedParent(outer);

@@ -31,7 +31,7 @@ export function resolve(ref: string): { element: Element; ref: string } {
   return found;
 }
 
-export function records(options: { scope?: string; limit?: number }) {
+export function records(options: { scope?: string; ref?: string; limit?: number }) {
   try {
     return collector().records(options);
   } catch (error) {

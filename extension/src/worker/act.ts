@@ -7,6 +7,7 @@ import { differs, observe, topFrame } from './observe.ts';
 import { drag } from './ops/drag.ts';
 import { back, navigate, reload, viewport } from './ops/navigate.ts';
 import { click, hover, setChecked } from './ops/pointer.ts';
+import { runTool } from './ops/script.ts';
 import { select } from './ops/select.ts';
 import { fill, press } from './ops/typing.ts';
 import { upload } from './ops/upload.ts';
@@ -29,6 +30,7 @@ const ON_PAGE: Partial<Record<Op, Operation>> = {
   right_click: (run, { ref = '', at, key }) => click(run, { ref }, { at, key, button: 'right' }),
   set_checked: setChecked,
   fill_secret: fill,
+  run_tool: runTool,
   ...{ hover, fill, select, press, drag, upload, scroll, viewport },
 };
 
@@ -100,5 +102,5 @@ export async function act(run: Run, action: Action): Promise<Omit<Reply, 'id'>> 
     run.outcome !== 'not_executed' &&
     (run.changed || seenChange || alerts.length + files.length > 0 || task.downloads.running);
   const effect: Effect = { outcome: run.outcome, failure, changed, rebound: run.rebound, alerts, downloads: files };
-  return { ...reply, effect };
+  return { ...reply, effect: { ...effect, result: run.result } };
 }

@@ -4,7 +4,7 @@ import { Fault } from '../shared/fault.ts';
 import { observe } from './observe.ts';
 import type { Run } from './run.ts';
 
-export async function readRecords(run: Run, { scope, limit }: ReadRecords): Promise<Omit<Reply, 'id'>> {
+export async function readRecords(run: Run, { scope, ref, limit }: ReadRecords): Promise<Omit<Reply, 'id'>> {
   const observation = await observe(run);
   const { url, title, documents = [] } = observation;
   if (observation.outside) throw new Fault('out_of_scope', `${url} is outside the task's scope`);
@@ -15,10 +15,11 @@ export async function readRecords(run: Run, { scope, limit }: ReadRecords): Prom
   const inside = new Set<string | undefined>();
   for (const { id, host, limitations = [] } of documents) {
     const frame = run.task.tab.frames.find((it) => it.id === id);
-    if (!frame || (host && !scope && !inside.has(host))) continue;
+    const holdsPart = ref ? frame === run.frameOf(ref) : !host || scope;
+    if (!frame || (!holdsPart && !inside.has(host))) continue;
     const room = limit ? limit - all.records.length : undefined;
-    const read = await run.call(frame, 'records', { scope: inside.has(host) ? undefined : scope, limit: room });
-    for (const ref of read.frames) inside.add(ref);
+    const read = await run.call(frame, 'records', { ...(inside.has(host) ? {} : { scope, ref }), limit: room });
+    for (const embedded of read.frames) inside.add(embedded);
     for (const record of read.records) {
       if (record.table !== undefined) record.table += all.headers.length;
       all.records.push(record);

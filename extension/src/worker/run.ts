@@ -22,6 +22,8 @@ export class Run {
   outcome: Outcome = 'not_executed';
   changed = false;
   rebound?: string;
+  /** What a page tool gave, as JSON. */
+  result?: string;
   /** The document that got the input. */
   acted?: Frame;
   /** It is loading its start address over what an ended task left. */
@@ -42,14 +44,14 @@ export class Run {
   }
 
   /** Waits for the page or the browser. The work does not start once the run is interrupted. */
-  async wait<T>(work: () => Promise<T>, graceMs = 0): Promise<T> {
+  async wait<T>(work: () => Promise<T>, graceMs = 0, ms = ANSWER_MS): Promise<T> {
     if (this.interruption) throw this.interruption;
     const { promise, resolve, reject } = Promise.withResolvers<[T]>();
     const cut = (reason: Error) =>
       graceMs && !(reason instanceof DialogOpened) ? setTimeout(reject, graceMs, reason) : reject(reason);
     this.rejecters.add(cut);
     work().then((value) => resolve([value]), reject);
-    const answer = await within(ANSWER_MS, promise).finally(() => this.rejecters.delete(cut));
+    const answer = await within(ms, promise).finally(() => this.rejecters.delete(cut));
     if (answer) return answer[0];
     throw new Fault('unresponsive', 'the page does not answer: a script of its own is keeping it busy');
   }
@@ -70,13 +72,17 @@ export class Run {
   }
 
   /** Does something that the page can notice. Until that is acknowledged, nobody knows whether it did. */
-  async send<T>(work: () => Promise<T>): Promise<T> {
+  async send<T>(work: () => Promise<T>, ms?: number): Promise<T> {
     const before = this.outcome;
     try {
-      const result = await this.wait(() => {
-        if (before === 'not_executed') this.outcome = 'uncertain';
-        return work();
-      }, GRACE_MS);
+      const result = await this.wait(
+        () => {
+          if (before === 'not_executed') this.outcome = 'uncertain';
+          return work();
+        },
+        GRACE_MS,
+        ms,
+      );
       this.outcome = 'executed';
       return result;
     } catch (error) {

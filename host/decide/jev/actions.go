@@ -3,6 +3,7 @@ package jev
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"jevbrowser/host/decide"
 	"jevbrowser/host/decide/goal"
@@ -199,6 +200,10 @@ func (t *turn) onPage() []offer {
 	}
 	if t.Page.Modal() != nil {
 		offers = append(offers, offer{key: "escape", label: "press Escape to close the dialog", step: schemas.Step{Op: schemas.OpPress, Key: "Escape"}})
+	}
+	for i, tool := range t.Spec.Tools {
+		label := strings.TrimSuffix(fmt.Sprintf("run the page tool %q: %s", tool.ID, tool.Description), ": ")
+		offers = append(offers, offer{key: fmt.Sprint("tool_", i), label: label, step: schemas.Step{Op: schemas.OpRunTool, Tool: tool.ID}})
 	}
 	if !t.collectedHere("") {
 		offers = append(offers, offer{key: "collect", label: "collect this whole page", step: schemas.Step{Op: schemas.OpCollect}})

@@ -16,6 +16,7 @@ const (
 	// MaxSteps is the most steps that one task or recipe may hold.
 	MaxSteps       = 300
 	maxTargetBytes = 4000
+	maxGathered    = 10000
 	maxViewport    = 10000
 )
 
@@ -42,7 +43,8 @@ var shapes = map[schemas.Op]shape{
 	schemas.OpReload:      {},
 	schemas.OpWaitFor:     {"target|check", ""},
 	schemas.OpViewport:    {"width height", ""},
-	schemas.OpCollect:     {"", "target"},
+	schemas.OpCollect:     {"", "target limit next"},
+	schemas.OpRunTool:     {"tool", ""},
 }
 
 // Validate refuses steps that could not be carried out, before any of them is.
@@ -73,6 +75,7 @@ func givenFields(step schemas.Step) []string {
 		"option": step.Option != "", "checked": step.Checked != nil, "key": step.Key != "", "to": step.To != nil,
 		"at": step.At != nil, "file": step.File != "", "url": step.URL != "", "direction": step.Direction != "",
 		"width": step.Width != 0, "height": step.Height != 0, "check": step.Check != nil,
+		"limit": step.Limit != 0, "next": step.Next != nil, "tool": step.Tool != "",
 	} {
 		if set {
 			given = append(given, name)
@@ -112,6 +115,8 @@ func validateValues(step schemas.Step) error {
 		return errors.New("`at` takes x and y from 0 to 1, as shares of the target's width and height")
 	case min(step.Width, step.Height) < 0 || max(step.Width, step.Height) > maxViewport:
 		return fmt.Errorf("`width` and `height` must be from 1 to %d pixels", maxViewport)
+	case step.Limit < 0 || step.Limit > maxGathered || step.Next != nil && step.Limit == 0:
+		return fmt.Errorf("give a `limit` of 1 to %d records", maxGathered)
 	case step.URL != "" && !navigable(step.URL):
 		return errors.New("`url` must be an http or https address with no user name or password in it")
 	case step.Check != nil && step.Check.Kind == schemas.CheckQuestion:
@@ -119,7 +124,7 @@ func validateValues(step schemas.Step) error {
 	case step.Check != nil:
 		return verify.Validate(*step.Check)
 	}
-	return errors.Join(validateTarget("target", step.Target), validateTarget("to", step.To))
+	return errors.Join(validateTarget("target", step.Target), validateTarget("to", step.To), validateTarget("next", step.Next))
 }
 
 func navigable(address string) bool {

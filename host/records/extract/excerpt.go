@@ -12,6 +12,7 @@ import (
 
 	"jevbrowser/host/provider"
 	"jevbrowser/host/records"
+	"jevbrowser/host/records/record"
 	"jevbrowser/host/records/rows"
 	"jevbrowser/schemas"
 )
@@ -42,19 +43,15 @@ func (a *Analysis) checkOutput() error {
 	return nil
 }
 
-func field(name string, value any) rows.Field {
-	return rows.Field{Name: name, Value: gjson.ParseBytes(records.Encode(value))}
-}
-
 // project fills a shape whose leaves are dotted paths.
 func project(shape gjson.Result, get func(path string) gjson.Result) (fields []rows.Field) {
 	for name, leaf := range shape.ForEach {
 		if leaf.IsObject() {
-			fields = append(fields, field(name.Str, rows.Object(project(leaf, get))))
+			fields = append(fields, rows.Value(name.Str, rows.Object(project(leaf, get))))
 		} else if value := get(leaf.String()); value.Exists() {
 			fields = append(fields, rows.Field{Name: name.Str, Value: value})
 		} else {
-			fields = append(fields, field(name.Str, nil))
+			fields = append(fields, rows.Value(name.Str, nil))
 		}
 	}
 	return fields
@@ -67,7 +64,7 @@ func (a *Analysis) plainAnswers(answers []provider.Answer) json.RawMessage {
 	}
 	fields := make([]rows.Field, len(answers))
 	for q, answer := range answers {
-		fields[q] = field(a.Questions[q].ID, valueOf(a.Questions[q], answer))
+		fields[q] = rows.Value(a.Questions[q].ID, valueOf(a.Questions[q], answer))
 	}
 	return rows.Object(fields)
 }
@@ -98,7 +95,7 @@ func (a *Analysis) excerpt(result *schemas.Extraction, kept []verdict, budget in
 			result.Notes = append(result.Notes, fmt.Sprintf("Only %d of the %d records listed by id have an excerpt: raise --budget-chars for more.", len(result.Excerpts), len(kept)))
 			return
 		}
-		text, cut := records.Clip(Text(v.Record), budget)
+		text, cut := records.Clip(record.Text(v.Record), budget)
 		length := utf8.RuneCountInString(text)
 		budget -= length
 		all := map[string]any{
@@ -109,12 +106,12 @@ func (a *Analysis) excerpt(result *schemas.Extraction, kept []verdict, budget in
 		var row rows.Row
 		if shape.IsObject() {
 			all["answers"] = a.wholeAnswers(v.answers)
-			row.Fields = project(shape, gjson.ParseBytes(records.Encode(all)).Get)
+			row.Fields = project(shape, gjson.ParseBytes(rows.Encode(all)).Get)
 		}
 		always := []string{"decision", "source_id", "review_reasons"}
 		for _, name := range slices.Concat(shown, always) {
 			wanted := !shape.IsObject() || slices.Contains(always, name)
-			if next := field(name, all[name]); wanted && next.Value.Type != gjson.Null && row.Find(name) < 0 {
+			if next := rows.Value(name, all[name]); wanted && next.Value.Type != gjson.Null && row.Find(name) < 0 {
 				row.Fields = append(row.Fields, next)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"jevbrowser/host/page"
+	"jevbrowser/host/records/record"
 	"jevbrowser/schemas"
 )
 
@@ -80,16 +81,16 @@ func (item *shelved) from(start int) *schemas.Extraction {
 		listIDs(&part)
 	}
 	room := schemas.MaxReplyCost - schemas.ReplyCost(part) - cursorCost
-	for i, record := range item.result.Records[start:] {
-		record = bounded(record)
-		if room -= schemas.ReplyCost(record); part.Selection != nil {
-			room -= schemas.ReplyCost(record.ID)
+	for i, r := range item.result.Records[start:] {
+		r = bounded(r)
+		if room -= schemas.ReplyCost(r); part.Selection != nil {
+			room -= schemas.ReplyCost(r.ID)
 		}
 		if room < 0 && i > 0 {
 			part.Cursor = fmt.Sprint(item.id, ":", start+i)
 			break
 		}
-		part.Records = append(part.Records, record)
+		part.Records = append(part.Records, r)
 	}
 	if part.Selection != nil {
 		listIDs(&part)
@@ -98,18 +99,18 @@ func (item *shelved) from(start int) *schemas.Extraction {
 }
 
 // bounded gives a record that fits a reply, marked as partial if it had to be cut.
-func bounded(record schemas.Record) schemas.Record {
-	for limit := maxRecordCost / 2; limit > 10 && schemas.ReplyCost(record) > maxRecordCost; limit = limit * 3 / 4 {
-		record.Partial, record.Text, record.Fields = true, page.Clip(Text(record), limit), nil
-		record.Title, record.Section = page.Clip(record.Title, limit), page.Clip(record.Section, limit)
+func bounded(r schemas.Record) schemas.Record {
+	for limit := maxRecordCost / 2; limit > 10 && schemas.ReplyCost(r) > maxRecordCost; limit = limit * 3 / 4 {
+		r.Partial, r.Text, r.Fields = true, page.Clip(record.Text(r), limit), nil
+		r.Title, r.Section = page.Clip(r.Title, limit), page.Clip(r.Section, limit)
 		// A cut address would lead elsewhere, so a long one is left out.
-		record.Links = slices.DeleteFunc(slices.Clone(record.Links[:min(len(record.Links), limit/200)]), func(link schemas.RecordLink) bool {
+		r.Links = slices.DeleteFunc(slices.Clone(r.Links[:min(len(r.Links), limit/200)]), func(link schemas.RecordLink) bool {
 			return len(link.Href)+len(link.Text) > limit
 		})
-		if len(record.Answers) > limit {
-			record.Answers = nil
+		if len(r.Answers) > limit {
+			r.Answers = nil
 		}
-		record.ReviewReasons = record.ReviewReasons[:min(len(record.ReviewReasons), limit/400)]
+		r.ReviewReasons = r.ReviewReasons[:min(len(r.ReviewReasons), limit/400)]
 	}
-	return record
+	return r
 }

@@ -1,3 +1,4 @@
+// Package extract has Jev select among a page's records, and writes them out.
 package extract
 
 import (
@@ -9,6 +10,8 @@ import (
 
 	"jevbrowser/host/provider"
 	"jevbrowser/host/records"
+	"jevbrowser/host/records/record"
+	"jevbrowser/host/records/rows"
 	"jevbrowser/schemas"
 )
 
@@ -85,8 +88,8 @@ func (j *Job) Finish(ctx context.Context, result *schemas.Extraction) error {
 		return nil
 	}
 	verdicts := make([]verdict, len(result.Records))
-	for i, record := range result.Records {
-		verdicts[i].Record = record
+	for i, r := range result.Records {
+		verdicts[i].Record = r
 	}
 	var err error
 	switch {
@@ -115,13 +118,22 @@ func doubtAll(verdicts []verdict, status, reason string) {
 	}
 }
 
+// source is where a record stood, under the names that analysis specs use.
+type source struct {
+	Kind    schemas.RecordKind `json:"kind"`
+	Section string             `json:"section,omitempty"`
+	Href    string             `json:"href,omitempty"`
+}
+
+func sourceOf(r schemas.Record) source { return source{r.Kind, r.Section, record.Href(r)} }
+
 // content gives what Jev reads of a record, and says whether that is not all of it.
-func content(record schemas.Record) ([]byte, bool) {
-	text, cut := records.Clip(Text(record), judgedChars)
-	return records.Encode(struct {
+func content(r schemas.Record) ([]byte, bool) {
+	text, cut := records.Clip(record.Text(r), judgedChars)
+	return rows.Encode(struct {
 		Text   string `json:"text"`
 		Source source `json:"source"`
-	}{text, sourceOf(record)}), cut
+	}{text, sourceOf(r)}), cut
 }
 
 var tooLong = fmt.Sprintf("Jev read only its first %d characters", judgedChars)
@@ -213,11 +225,11 @@ func (j *Job) present(result *schemas.Extraction, verdicts []verdict) {
 
 func listIDs(result *schemas.Extraction) {
 	result.SelectedIDs, result.ReviewIDs = []string{}, []string{}
-	for _, record := range result.Records {
-		if record.Decision == match {
-			result.SelectedIDs = append(result.SelectedIDs, record.ID)
+	for _, r := range result.Records {
+		if r.Decision == match {
+			result.SelectedIDs = append(result.SelectedIDs, r.ID)
 		} else {
-			result.ReviewIDs = append(result.ReviewIDs, record.ID)
+			result.ReviewIDs = append(result.ReviewIDs, r.ID)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"jevbrowser/host/records"
+	"jevbrowser/host/records/record"
 	"jevbrowser/host/records/rows"
 	"jevbrowser/schemas"
 )
@@ -22,7 +22,7 @@ func Write(to io.Writer, result *schemas.Extraction, format string) error {
 	out := bufio.NewWriter(to)
 	switch format {
 	case "json":
-		fmt.Fprintf(out, "%s\n", records.Encode(result))
+		fmt.Fprintf(out, "%s\n", rows.Encode(result))
 	case "csv":
 		table := rows.NewCSV(out)
 		for _, cells := range tabulate(result.Records) {
@@ -42,11 +42,11 @@ func Write(to io.Writer, result *schemas.Extraction, format string) error {
 // writeLines gives each record a line of JSON, or each of its fields a line of text. A selection starts with its summary.
 func writeLines(out io.Writer, result schemas.Extraction, plain bool) {
 	lines := result.Excerpts
-	for _, record := range result.Records {
-		lines = append(lines, records.Encode(record))
+	for _, r := range result.Records {
+		lines = append(lines, rows.Encode(r))
 	}
 	if result.Records, result.Excerpts = nil, nil; result.Selection != nil {
-		fmt.Fprintf(out, "{\"meta\":%s}\n", records.Encode(result))
+		fmt.Fprintf(out, "{\"meta\":%s}\n", rows.Encode(result))
 	}
 	for _, line := range lines {
 		if !plain {
@@ -72,12 +72,12 @@ func tabulate(list []schemas.Record) [][]string {
 		name  string
 	}
 	varies := func(of func(schemas.Record) string) bool {
-		return slices.ContainsFunc(list, func(record schemas.Record) bool { return of(record) != of(list[0]) })
+		return slices.ContainsFunc(list, func(r schemas.Record) bool { return of(r) != of(list[0]) })
 	}
 	kinds, sections := varies(func(r schemas.Record) string { return string(r.Kind) }), varies(func(r schemas.Record) string { return r.Section })
 	var columns []column
 	known, cells := map[column]bool{}, make([]map[column]string, len(list))
-	for i, record := range list {
+	for i, r := range list {
 		cells[i] = map[column]string{}
 		set := func(group int, name, value string, wanted bool) {
 			if key := (column{group, name}); wanted {
@@ -86,16 +86,16 @@ func tabulate(list []schemas.Record) [][]string {
 				}
 			}
 		}
-		for name, value := range gjson.ParseBytes(record.Fields).ForEach {
+		for name, value := range gjson.ParseBytes(r.Fields).ForEach {
 			set(ofPage, name.Str, value.Str, true)
 		}
-		set(ofRecord, "title", record.Title, record.Title != "")
-		set(ofRecord, "text", record.Text, record.Text != "")
-		set(ofRecord, "href", Href(record), record.Links != nil)
-		set(ofRecord, "section", record.Section, sections)
-		set(ofRecord, "kind", string(record.Kind), kinds)
-		set(ofAnswers, "decision", record.Decision, record.Decision != "")
-		for name, value := range gjson.ParseBytes(record.Answers).ForEach {
+		set(ofRecord, "title", r.Title, r.Title != "")
+		set(ofRecord, "text", r.Text, r.Text != "")
+		set(ofRecord, "href", record.Href(r), r.Links != nil)
+		set(ofRecord, "section", r.Section, sections)
+		set(ofRecord, "kind", string(r.Kind), kinds)
+		set(ofAnswers, "decision", r.Decision, r.Decision != "")
+		for name, value := range gjson.ParseBytes(r.Answers).ForEach {
 			set(ofAnswers, "answer "+name.Str, value.String(), true)
 		}
 	}
@@ -117,8 +117,8 @@ func tabulate(list []schemas.Record) [][]string {
 // writeMarkdown gives tables as tables, cards and items as lists and text as paragraphs, under their sections.
 func writeMarkdown(out io.Writer, list []schemas.Record) {
 	for section := ""; len(list) > 0; {
-		first, series, count := list[0], Series(list[0]), 1
-		for count < len(list) && list[count].Section == first.Section && Series(list[count]) == series {
+		first, series, count := list[0], record.Series(list[0]), 1
+		for count < len(list) && list[count].Section == first.Section && record.Series(list[count]) == series {
 			count++
 		}
 		if first.Section != section {
@@ -128,8 +128,8 @@ func writeMarkdown(out io.Writer, list []schemas.Record) {
 		if first.Kind == schemas.RecordRow {
 			rows.MarkdownTable(out, tabulate(list[:count]))
 		} else {
-			for _, record := range list[:count] {
-				fmt.Fprintln(out, markdownLine(record))
+			for _, r := range list[:count] {
+				fmt.Fprintln(out, markdownLine(r))
 			}
 			if first.Kind != schemas.RecordText {
 				fmt.Fprintln(out)
@@ -141,18 +141,18 @@ func writeMarkdown(out io.Writer, list []schemas.Record) {
 
 var inAddress = strings.NewReplacer("<", "%3C", ">", "%3E", " ", "%20")
 
-func markdownLine(record schemas.Record) string {
-	line := rows.Markdown(strings.ReplaceAll(record.Text, "\n", " · "))
-	if href := Href(record); strings.HasPrefix(href, "http") {
+func markdownLine(r schemas.Record) string {
+	line := rows.Markdown(strings.ReplaceAll(r.Text, "\n", " · "))
+	if href := record.Href(r); strings.HasPrefix(href, "http") {
 		line += " <" + inAddress.Replace(rows.Printable(href)) + ">"
 	}
-	if record.Decision == review {
+	if r.Decision == review {
 		line += " (review)"
 	}
 	if strings.IndexAny(line, "#+-=") == 0 {
 		line = `\` + line
 	}
-	if record.Kind == schemas.RecordText {
+	if r.Kind == schemas.RecordText {
 		return line + "\n"
 	}
 	return "- " + line

@@ -53,7 +53,7 @@ func (s *source) value(line int, text string) error {
 	case !gjson.Valid(text):
 		return s.emit(line, nil, "it is not valid JSON")
 	case value.IsObject():
-		return s.emit(line, fieldsOf(value), "")
+		return s.emit(line, FieldsOf(value), "")
 	case value.Type == gjson.String:
 		return s.emit(line, []Field{{s.key, value}}, "")
 	}

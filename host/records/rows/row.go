@@ -2,6 +2,7 @@
 package rows
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -30,6 +31,20 @@ type Field struct {
 // Text makes a field that holds a text.
 func Text(name, text string) Field { return Field{name, gjson.Result{Type: gjson.String, Str: text}} }
 
+// Value makes a field that holds any JSON.
+func Value(name string, value any) Field { return Field{name, gjson.ParseBytes(Encode(value))} }
+
+// Encode gives a value as JSON without the escapes for HTML, which cost tokens. The value must be encodable.
+func Encode(value any) json.RawMessage {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+}
+
 // Place names the row for a message.
 func (r Row) Place() string { return fmt.Sprintf("%s line %d", r.Source, r.Line) }
 
@@ -54,7 +69,7 @@ func (r Row) Get(name string) gjson.Result {
 		return r.Fields[at].Value
 	}
 	if outer, inner, nested := strings.Cut(name, "."); nested {
-		return Row{Fields: fieldsOf(r.Get(outer))}.Get(inner)
+		return Row{Fields: FieldsOf(r.Get(outer))}.Get(inner)
 	}
 	return gjson.Result{}
 }
@@ -105,7 +120,8 @@ func Object(fields []Field) json.RawMessage {
 	return append(object, '}')
 }
 
-func fieldsOf(object gjson.Result) (fields []Field) {
+// FieldsOf gives an object's fields, and none for another value.
+func FieldsOf(object gjson.Result) (fields []Field) {
 	if object.IsObject() {
 		for name, value := range object.ForEach {
 			fields = append(fields, Field{name.Str, value})

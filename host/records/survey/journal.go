@@ -19,6 +19,7 @@ import (
 
 	"jevbrowser/host/provider"
 	"jevbrowser/host/records"
+	"jevbrowser/host/records/rows"
 )
 
 // keepFor is how long the folder keeps a file after its last change.
@@ -58,7 +59,7 @@ type journal struct {
 
 // fileFor names a file after everything that its content depends on.
 func fileFor(folder, extension string, identity ...any) string {
-	sum := sha256.Sum256(records.Encode(identity))
+	sum := sha256.Sum256(rows.Encode(identity))
 	return filepath.Join(folder, hex.EncodeToString(sum[:12])+extension)
 }
 

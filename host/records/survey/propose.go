@@ -15,6 +15,7 @@ import (
 	"jevbrowser/host/provider"
 	"jevbrowser/host/provider/textmodel"
 	"jevbrowser/host/records"
+	"jevbrowser/host/records/rows"
 )
 
 const (
@@ -95,7 +96,7 @@ func writeCategories(ctx context.Context, model *textmodel.Client, input any) ([
 		return nil, fmt.Errorf("the text model proposed %d categories, not 2 to %d: try again, or write the criteria yourself", len(criteria), maxCategories)
 	}
 	criteria["other"] = "Fits no other category."
-	return records.Encode(criteria), nil
+	return rows.Encode(criteria), nil
 }
 
 // sample draws the same texts from the same input each time.

@@ -10,7 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"jevbrowser/host/provider"
-	"jevbrowser/host/records"
+	"jevbrowser/host/records/rows"
 )
 
 // view is a report in words and rows, which Markdown and HTML both show.
@@ -103,7 +103,7 @@ func (r *Report) questionView(q int) questionView {
 	question, t := r.spec.Questions[q], r.overall.tallies[q]
 	instructions, plain := question.Instructions.(string)
 	if !plain {
-		instructions = string(records.Encode(question.Instructions))
+		instructions = string(rows.Encode(question.Instructions))
 	}
 	v := questionView{
 		Name: question.ID, Instructions: instructions, Bars: t.bars(question, r.Evaluated),

@@ -1,5 +1,5 @@
-// Package extract turns what a page shows into records, has Jev select among them, and writes them out.
-package extract
+// Package record shapes what a page shows into records, and gathers a list's records from page to page.
+package record
 
 import (
 	"strconv"
@@ -11,13 +11,13 @@ import (
 	"jevbrowser/schemas"
 )
 
-// Records puts each row's cells under their headers, and numbers the records from first on.
-func Records(read *schemas.PageRecords, first int) []schemas.Record {
+// Of puts each row's cells under their headers, and numbers the records.
+func Of(read *schemas.PageRecords) []schemas.Record {
 	all := make([]schemas.Record, len(read.Records))
 	var fields []rows.Field
 	for i, found := range read.Records {
 		all[i] = schemas.Record{
-			ID: "r" + strconv.Itoa(first+i), Kind: found.Kind, Section: found.Section, Title: found.Title, Text: found.Text, Links: found.Links,
+			ID: "r" + strconv.Itoa(i+1), Kind: found.Kind, Section: found.Section, Title: found.Title, Text: found.Text, Links: found.Links,
 		}
 		if found.Kind == schemas.RecordRow && found.Table < len(read.Headers) {
 			fields = fields[:0]
@@ -53,15 +53,6 @@ func Href(record schemas.Record) string {
 	}
 	return record.Links[0].Href
 }
-
-// source is where a record stood, under the names that analysis specs use.
-type source struct {
-	Kind    schemas.RecordKind `json:"kind"`
-	Section string             `json:"section,omitempty"`
-	Href    string             `json:"href,omitempty"`
-}
-
-func sourceOf(record schemas.Record) source { return source{record.Kind, record.Section, Href(record)} }
 
 // Series is equal for records that could be of one list: those of one kind and, for rows, with the same columns.
 func Series(record schemas.Record) string {
