@@ -22,7 +22,7 @@ var (
 	figures = regexp.MustCompile(amount.String() + `|[\w.+-]+@[\w.-]+`)
 	// clocks are times of day, countdowns and ages.
 	clocks = regexp.MustCompile(`(?i)\d{4}-\d\d-\d\dT[\d:.]+|\b\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[ap]m\b)?|` +
-		`\b\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?|secondes?|secondi|segundos?|sekunden?|mins?|minutes?|minuten|minutos?|minuti)\b|` +
+		`\b(?:\d+ ?/ ?)?\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?|secondes?|secondi|segundos?|sekunden?|mins?|minutes?|minuten|minutos?|minuti)\b|` +
 		`\b\d+ ?(?:m|h|hours?) ago\b|\bjust now\b|\d+ ?(?:秒|分前|分钟前|초|분 전|сек\pL*|мин\pL*)`)
 
 	restlessRoles = []string{"timer", "marquee", "progressbar"}

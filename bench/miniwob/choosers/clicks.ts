@@ -5,6 +5,7 @@ import {
   counterpart,
   type Family,
   field,
+  hover,
   named,
   nodes,
   nth,
@@ -50,14 +51,16 @@ export const clicks: Family = {
   },
 
   'click-menu': async () => {
-    for (const item of asked(/Select (.*)/)[0].split('>')) await click(item);
+    const path = asked(/Select (.*)/)[0].split('>');
+    for (const item of path.slice(0, -1)) await hover(named(item));
+    await click(path.at(-1) ?? '');
   },
 
   'click-menu-2': async () => {
     const icon = all('#query .ui-icon')[0]?.classList[1];
     const item = icon ? textOf(one(`#menu .${icon}`).parentElement) : quoted()[1];
     await click('Menu');
-    if (allNamed(item).length === 0) await click('Playback');
+    if (allNamed(item).length === 0) await hover(named('Playback'));
     await click(item);
   },
 

@@ -1,5 +1,5 @@
 // Tasks that are won by typing one answer.
-import { type Chooser, click, type Family, field, fill, named, nth, offering, press, scroll, submit } from './jev.ts';
+import { type Chooser, click, type Family, field, fill, named, nth, offering, press, scroll, submit, until } from './jev.ts';
 import { all, asked, goal, one, ordinals, quoted, textOf, variable } from './page.ts';
 
 /** Types into the page's only input, and submits. */
@@ -77,7 +77,7 @@ export const typing: Family = {
     const file = variable<string[]>('currentFiles').find((name) =>
       extension ? name.endsWith(extension) : !name.includes('.'),
     );
-    await click(/^terminal/);
+    await until(() => offering('fill').length);
     for (const key of [...`rm ${file}`, 'Enter']) await press(key === ' ' ? 'Space' : key);
   },
 };

@@ -20,7 +20,7 @@ const DRAG_CURSORS = /^(grab|grabbing|move|all-scroll|.*-resize)$/;
 const PRESS_EVENTS = words('mousedown pointerdown');
 const DROP_EVENTS = words('drop dragover');
 // A framework listens for every kind of event at its root, which says nothing about that element.
-const MOST_OWN_EVENTS = 24;
+const MOST_OWN_EVENTS = 20;
 
 /** What suggests that an element reacts to a pointer. */
 export interface Signs {
@@ -58,6 +58,8 @@ export function signsOf(view: View, listeners: readonly string[]): Signs | undef
   const ops = new Set(events.flatMap((event) => OP_BY_EVENT.get(event) ?? []));
   if (draggable || (events.some((event) => PRESS_EVENTS.has(event)) && movesWhenPressed(view, events))) ops.add('drag');
   const listens = [...ops].some((op) => op !== 'hover');
+  // A click on a menu's entry may choose it, where the pointer's rest opens its submenu.
+  if (element.role === 'menuitem' && element.hasAttribute('aria-haspopup')) ops.add('hover');
   if (pointer || scripted || (focusable && !listens)) ops.add('click');
   const evidence = listens ? 'listener' : pointer ? 'pointer' : focusable || scripted ? 'tabindex' : undefined;
   const drop = events.some((event) => DROP_EVENTS.has(event));

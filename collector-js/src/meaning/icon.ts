@@ -10,6 +10,8 @@ const FILLER = words(`icon icons ico svg img image png btn button link ui js mui
   outline outlined filled fill line round rounded sharp thin only corner all state widget div fw xs sm md lg xl small medium large wrapper wrap
   container inner item active primary secondary default flex inline block relative absolute cursor pointer clickable
   black white px dp`);
+// A name that followed these would change, and its ref with it, as the control is used.
+const STATE_CLASS = /^(is|has)-|(^|-)(state|hover(ed)?|focus(ed)?|active|selected)(-|$)/;
 const IMAGE_PROPERTIES = ['content', 'backgroundImage', 'maskImage'] as const;
 
 /** Names a control that shows only a picture, from the markup of the picture. */
@@ -79,7 +81,7 @@ function fromPicture(part: Element): string {
 }
 
 function fromIdentifiers(part: Element): string {
-  const classes = [...part.classList].filter((token) => !/\d|:/.test(token));
+  const classes = [...part.classList].filter((token) => !/\d|:/.test(token) && !STATE_CLASS.test(token));
   const sources = ['data-action', 'data-testid', 'name'].map((attribute) => part.getAttribute(attribute));
   // Many classes are a list of styles, and name nothing.
   sources.push(classes.length <= 3 ? classes.join(' ') : null, part.getAttribute('id'));

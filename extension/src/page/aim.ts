@@ -50,14 +50,17 @@ export function reaches(hit: Element | null, element: Element): boolean {
   return !!hit && (surfacesOf(element).some((surface) => encloses(surface, hit)) || decorates(hit, element));
 }
 
-/** A click meant for a card must not land on a button inside it. */
+/** A click meant for a card must not land on a button inside it, unless that button is all that the card says. */
 function isInnerControl(hit: Element, surface: Element, element: Element): boolean {
   for (const at of lineage(hit)) {
     if (at === surface || at === element) return false;
-    if (at.matches(CONTROLS)) return true;
+    if (at.matches(CONTROLS)) return !saysTheSame(at, element);
   }
   return false;
 }
+
+const saysTheSame = (one: Element, other: Element) =>
+  one.textContent.trim() !== '' && one.textContent.trim() === other.textContent.trim();
 
 function* pointsOn(surface: Element, at?: Point): Generator<Point> {
   if (at) {

@@ -54,13 +54,15 @@ function watchTimer(start: string, stop: string, kind: string, delayOf: (args: u
     const owner = delay <= budget() ? cause : undefined;
     let left = budget() - Math.max(delay, FRAME_MS);
     args[0] = function (this: unknown, ...given: unknown[]) {
-      const counted = owner === cause && owner?.timers.delete(key);
+      // Older libraries animate on a quick interval, which counts for as long as a chain of frames would.
+      const goesOn = start === 'setInterval' && delay <= 2 * FRAME_MS && left >= FRAME_MS;
+      const counted = owner === cause && (goesOn ? owner?.timers.has(key) : owner?.timers.delete(key));
       try {
         inherited = counted ? Math.max(left, NONE) : NONE;
         return apply(callback as Callable, this, given);
       } finally {
         inherit(inherited ?? NONE);
-        left = NONE;
+        left = goesOn ? left - Math.max(delay, FRAME_MS) : NONE;
         if (counted) publish();
       }
     };

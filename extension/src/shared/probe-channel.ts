@@ -25,5 +25,6 @@ export type Work = [pendingRequests: number, pendingTimers: number, requestsStar
 export const LISTENED = [
   ...['click', 'dblclick', 'contextmenu', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'touchstart'],
   ...['mouseover', 'mouseenter', 'pointerover', 'pointerenter', 'dragstart', 'dragover', 'drop'],
+  ...['mousemove', 'pointermove', 'touchmove'],
   ...['keydown', 'keypress', 'keyup', 'input', 'change', 'wheel'],
 ];
