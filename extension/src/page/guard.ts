@@ -29,9 +29,22 @@ function arm(types: string[], judge: (event: Event) => Verdict): AbortSignal {
   return armed.signal;
 }
 
+/**
+ * Gives the element that gets an event. Looking at its point again is not enough: what changes size under the pointer,
+ * as an icon does while its hover picture loads, can be back by then. The point only tells what a closed root hides.
+ */
+function receiverOf(event: MouseEvent): Element | null {
+  const [told] = event.composedPath();
+  const hit = elementAt(event.clientX, event.clientY);
+  for (let at: Element | null | undefined = hit; at; at = (at.getRootNode() as Partial<ShadowRoot>).host) {
+    if (at === told) return hit;
+  }
+  return told instanceof Element ? told : null;
+}
+
 export function guardPointer(isTarget: (hit: Element | null) => boolean, hasSlipped: () => boolean): void {
   const signal = arm([...PRESS, ...RELEASE], (event) => {
-    const hits = () => isTarget(elementAt((event as MouseEvent).clientX, (event as MouseEvent).clientY));
+    const hits = () => isTarget(receiverOf(event as MouseEvent));
     if (verdict === 'unseen') return hits() ? 'pressed' : 'blocked';
     if (verdict !== 'pressed' || event.type !== 'pointerup') return verdict;
     return hasSlipped() && !hits() ? 'slipped' : 'landed';
