@@ -53,6 +53,8 @@ const (
 	ViewPaged = "paged"
 	// ViewBrief is ViewPaged without the browser context and with a shorter history.
 	ViewBrief = "brief"
+	// ViewShown is ViewWhole with the evidence as text alone, for a person to read.
+	ViewShown = "shown"
 )
 
 // TaskRequest names a task, and says how to return it.
@@ -161,6 +163,8 @@ type StatusRequest struct {
 	// Limit and Offset page the tasks, newest first.
 	Limit  int `json:"limit,omitempty"`
 	Offset int `json:"offset,omitempty"`
+	// Current lists only the tasks that have not ended, however old, and after them those that just have.
+	Current bool `json:"current,omitempty"`
 }
 
 // ServiceStatus is the service's state, with the tasks that the caller may see.

@@ -1,8 +1,10 @@
 // The service worker. Chrome wakes it only for listeners that are added as it starts.
 import { Fault, failureOf } from './shared/fault.ts';
 import { ignore } from './shared/signal.ts';
+import { keepBadge } from './worker/badge.ts';
 import { answer, standDown } from './worker/commands.ts';
 import { watchFront } from './worker/front.ts';
+import { serveHighlights } from './worker/highlight.ts';
 import { keepLinked, send } from './worker/link.ts';
 import { hooks, restore, tasks } from './worker/registry.ts';
 import { watchBrowser, watchTab } from './worker/watch.ts';
@@ -12,6 +14,9 @@ const DISCONNECTED = 'the user pressed Disconnect';
 hooks.emit = (event) => send({ event });
 hooks.onTab.push(watchTab);
 watchBrowser();
+keepBadge();
+serveHighlights();
+void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
 const ready = Promise.all([restore(), watchFront()]);
 
 // Being woken is enough: a worker connects as it starts.

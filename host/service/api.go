@@ -28,6 +28,7 @@ func (s *server) methods() map[string]method {
 		"pause":       typed(s.tasks.Pause),
 		"cancel":      typed(s.tasks.Cancel),
 		"delete":      typed(s.tasks.Delete),
+		"export":      typed(s.export),
 		"inspect":     typed(s.tasks.Inspect),
 		"extract":     typed(s.tasks.Extract),
 		"status":      typed(s.tasks.Status),

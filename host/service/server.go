@@ -29,6 +29,7 @@ func (s *server) origin() string { return "http://" + s.host }
 func (s *server) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /bridge", s.serveBridge)
+	routeDashboard(mux)
 	methods := s.methods()
 	mux.HandleFunc("POST /api/{method}", func(w http.ResponseWriter, r *http.Request) { s.serveCall(w, r, methods) })
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -18,6 +18,7 @@ CREATE TABLE tasks (
 	updated INTEGER NOT NULL, progress TEXT NOT NULL
 );
 CREATE INDEX tasks_by_session ON tasks (session);
+CREATE INDEX tasks_by_status ON tasks (status, updated);
 CREATE TABLE specs (task TEXT PRIMARY KEY REFERENCES tasks ON DELETE CASCADE, spec TEXT NOT NULL);
 CREATE TABLE history (
 	task TEXT REFERENCES tasks ON DELETE CASCADE, step INTEGER, entry TEXT NOT NULL, PRIMARY KEY (task, step)

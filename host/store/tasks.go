@@ -80,17 +80,28 @@ func (s *Store) Awaiting(token string) ([]string, error) {
 
 // Lines lists a session's tasks, or with no session all, newest first.
 func (s *Store) Lines(session string, limit, offset int) ([]schemas.TaskLine, error) {
+	return s.lines(session, "ORDER BY rowid DESC LIMIT ? OFFSET ?", limit, offset)
+}
+
+// CurrentLines is Lines for the tasks that have not ended, followed by those that have ended in the last minutes.
+func (s *Store) CurrentLines(session string, limit, offset int) ([]schemas.TaskLine, error) {
+	const justEnded = 15 * time.Minute
+	return s.lines(session, `AND (status IN ('running', 'paused', 'needs_input', 'needs_review') OR status IN ('completed', 'cancelled') AND updated > ?)
+		ORDER BY status IN ('completed', 'cancelled'), rowid DESC LIMIT ? OFFSET ?`, time.Now().Add(-justEnded).UnixMilli(), limit, offset)
+}
+
+func (s *Store) lines(session, clauses string, args ...any) ([]schemas.TaskLine, error) {
 	type row struct {
 		id, goal string
 		updated  int64
 		progress schemas.Progress
 	}
-	filter := "session = ?"
+	filter := "session = ? "
 	if session == "" {
-		filter = "? = ''"
+		filter = "? = '' "
 	}
 	rows, err := list(s, func(r *row) []any { return []any{&r.id, &r.goal, &r.updated, asJSON{&r.progress}} },
-		"SELECT id, goal, updated, progress FROM tasks WHERE "+filter+" ORDER BY rowid DESC LIMIT ? OFFSET ?", session, limit, offset)
+		"SELECT id, goal, updated, progress FROM tasks WHERE "+filter+clauses, append([]any{session}, args...)...)
 	lines := make([]schemas.TaskLine, len(rows))
 	for i, r := range rows {
 		lines[i] = schemas.TaskLine{ID: r.id, Goal: r.goal, UpdatedAt: time.UnixMilli(r.updated).UTC()}.With(r.progress)

@@ -22,7 +22,11 @@ func fit(whole *schemas.Summary, view string, index int) (*schemas.Summary, erro
 	}
 	// The snapshot has a line for each record, and jev_extract gives them whole.
 	whole.Evidence = edited(whole.Evidence, func(evidence *schemas.Evidence) { evidence.Records = nil })
-	if view == schemas.ViewBrief {
+	switch view {
+	case schemas.ViewShown:
+		whole.Evidence = edited(whole.Evidence, func(evidence *schemas.Evidence) { evidence.Nodes = nil })
+		return whole, nil
+	case schemas.ViewBrief:
 		return brief(whole), nil
 	}
 	pages := paged(whole)

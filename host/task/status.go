@@ -41,8 +41,12 @@ func (m *Manager) Status(ctx context.Context, request schemas.StatusRequest) (*s
 		Defaults: schemas.Defaults{Browser: schemas.BrowserExtension, MinConfidence: *settled(schemas.Spec{}, caller).MinConfidence},
 		Service:  schemas.ServiceInfo{PID: os.Getpid(), Version: schemas.Version, Program: program, Running: len(m.running()), PanelOnly: m.PanelOnly()},
 	}
+	lines := m.Store.Lines
+	if request.Current {
+		lines = m.Store.CurrentLines
+	}
 	var err error
-	if status.Tasks, err = m.Store.Lines(request.SessionID, min(cmp.Or(request.Limit, defaultTaskLines), maxTaskLines), request.Offset); err != nil {
+	if status.Tasks, err = lines(request.SessionID, min(cmp.Or(request.Limit, defaultTaskLines), maxTaskLines), request.Offset); err != nil {
 		return nil, err
 	}
 	// Memory is ahead of the store when the disk is full.

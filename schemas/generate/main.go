@@ -19,6 +19,17 @@ type shared struct {
 	Spec        schemas.Spec
 	Summary     schemas.Summary
 	Status      schemas.ServiceStatus
+	Ask         schemas.StatusRequest
+	Run         schemas.RunRequest
+	Resume      schemas.ResumeRequest
+	Confirm     schemas.ConfirmRequest
+	Grant       schemas.GrantRequest
+	Sites       schemas.SitesRequest
+	Task        schemas.TaskRequest
+	Export      schemas.ExportRequest
+	Exported    schemas.Exported
+	SaveRecipe  schemas.SaveRecipeRequest
+	SavedRecipe schemas.SavedRecipe
 }
 
 func main() {

@@ -17,6 +17,7 @@ import {
 import { attachFile, dropFile, findFileInput } from './files.ts';
 import { hostsOf, keepForeignFramesOut, letForeignFramesIn, seat } from './frames.ts';
 import { disarm } from './guard.ts';
+import { highlight } from './highlight.ts';
 import { forgetOptions, listing, rejectOption, scrollOptions, startSelect } from './options.ts';
 import { approach, checkedState } from './pointer.ts';
 import { probe } from './probe.ts';
@@ -63,6 +64,7 @@ export const api = {
   records,
   session: () => probe.session ?? null,
   begin: () => begin(),
+  highlight,
   async locate(ref: string, at: Point | undefined, scroll: boolean) {
     const { element } = resolve(ref);
     const point = locate(element, at, scroll);

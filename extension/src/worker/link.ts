@@ -27,12 +27,16 @@ export interface Handlers {
 
 const switched = new Signal();
 let socket: WebSocket | undefined;
+let serviceOrigin: string | undefined;
 let wanted = true;
 let abandon = () => {};
 
 export function send(message: Message): void {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
 }
+
+/** The dashboard answers for the user, so no task may read or work it. */
+export const isDashboard = (origin: string): boolean => origin === serviceOrigin;
 
 const publish = (link: LinkState) => chrome.storage.session.set({ link });
 
@@ -70,6 +74,7 @@ async function serve({ endpoint, token = '', instance }: NativeReply, handlers: 
   const keepAlive = setInterval(() => send({}), KEEP_ALIVE_MS);
   let opened = false;
   socket = own;
+  serviceOrigin = endpoint;
   abandon = () => own.close();
   own.onopen = () => {
     opened = true;

@@ -1,6 +1,7 @@
 import type { Event } from '../../../schemas/types.gen.ts';
 import { Fault } from '../shared/fault.ts';
 import { Downloads } from './downloads.ts';
+import { isDashboard } from './link.ts';
 import type { Run } from './run.ts';
 import type { Tab } from './tab.ts';
 
@@ -64,7 +65,7 @@ export class Task {
 
   allows(url: string): boolean {
     const origin = URL.canParse(url) ? new URL(url).origin : '';
-    return /^https?:/.test(origin) && this.scope.test(origin);
+    return /^https?:/.test(origin) && this.scope.test(origin) && !isDashboard(origin);
   }
 
   /** Gives a, b, … z, aa, ab, …: each document of the task starts its refs with another. */

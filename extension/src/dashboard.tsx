@@ -1,0 +1,4 @@
+import { render } from 'preact';
+import { Dashboard } from './ui/dashboard/dashboard.tsx';
+
+render(<Dashboard />, document.body);
