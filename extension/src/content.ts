@@ -2,7 +2,7 @@
 import { noteWork, watchDocument } from './page/activity.ts';
 import { type Answer, api, type Call, rest } from './page/api.ts';
 import { hearFrames } from './page/frames.ts';
-import { isArmed } from './page/guard.ts';
+import { expectsKeys } from './page/guard.ts';
 import { connectProbe } from './page/probe.ts';
 import { failureOf } from './shared/fault.ts';
 import { ignore } from './shared/signal.ts';
@@ -26,7 +26,7 @@ function serve(port: chrome.runtime.Port): void {
   });
   const onKey = ({ isTrusted, key, ctrlKey, metaKey, altKey }: KeyboardEvent) => {
     const types = (key.length === 1 || /^(Backspace|Delete|Enter)$/.test(key)) && !ctrlKey && !metaKey && !altKey;
-    if (isTrusted && types && !isArmed()) send({ keyPressed: true });
+    if (isTrusted && types && !expectsKeys()) send({ keyPressed: true });
   };
   addEventListener('keydown', onKey, { capture: true, signal: closed.signal });
   port.onDisconnect.addListener(() => {

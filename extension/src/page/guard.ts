@@ -12,11 +12,13 @@ const KEYS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
 export type Verdict = 'unseen' | 'blocked' | 'pressed' | 'slipped' | 'landed';
 
 let armed: AbortController | undefined;
+let guarded: string[] = [];
 let verdict: Verdict = 'unseen';
 
 function arm(types: string[], judge: (event: Event) => Verdict): AbortSignal {
   disarm();
   armed = new AbortController();
+  guarded = types;
   verdict = 'unseen';
   const listener = (event: Event) => {
     if (!event.isTrusted) return;
@@ -64,4 +66,4 @@ export function disarm(): Verdict {
   return verdict;
 }
 
-export const isArmed = (): boolean => armed !== undefined;
+export const expectsKeys = (): boolean => armed !== undefined && guarded === KEYS;

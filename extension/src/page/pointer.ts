@@ -6,7 +6,7 @@ import { type Aim, aim, reaches, still } from './aim.ts';
 import { focused, isDisabled, nextFrame } from './dom.ts';
 import { guardPointer } from './guard.ts';
 import { findOption } from './options.ts';
-import { listenersOf } from './probe.ts';
+import { listenersOf, probe } from './probe.ts';
 import { collector, label, resolve } from './reader.ts';
 
 /** A node, or the option with that label in the list that the node has opened. */
@@ -40,6 +40,8 @@ export interface Approached extends Aim {
   opensMenu?: boolean;
   /** The page listens for presses ahead of the guard, and may stop them before it sees them. */
   shielded?: boolean;
+  /** No other document could take the input, so what the guard has not seen has gone nowhere. */
+  alone?: boolean;
 }
 
 export async function approach(target: Target, { at, hover, again }: Approach): Promise<Approached> {
@@ -74,7 +76,12 @@ export async function approach(target: Target, { at, hover, again }: Approach): 
     return !!edited && target.option === undefined && height > 0 && now !== before;
   };
   guardPointer(isTarget, hasSlipped);
-  return { ...point, ref, shielded: listenersOf(window).includes('pointerdown') };
+  return {
+    ...point,
+    ref,
+    shielded: listenersOf(window).includes('pointerdown'),
+    alone: window === top && !window.length && !collector().frames().length && probe.session !== undefined,
+  };
 }
 
 /** Gives the state of a checkbox, radio button, switch or toggle, or undefined where the page tells none. */

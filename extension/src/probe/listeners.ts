@@ -42,5 +42,8 @@ export function reportListeners(): void {
     backlog = undefined;
     for (const [target, index] of held) report(target, LISTENED[index]);
   });
-  hear(SCAN, (event) => scan(document, event.detail));
+  hear(SCAN, ({ detail: listenersOf }) => {
+    for (const type in listenersOf(window)) report(window, type);
+    scan(document, listenersOf);
+  });
 }

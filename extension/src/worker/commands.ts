@@ -1,16 +1,19 @@
 // Answers the service's commands. A task runs one at a time, and tasks run side by side.
 import type { Command, Reply } from '../../../schemas/types.gen.ts';
 import { Fault, failureOf } from '../shared/fault.ts';
-import { ignore } from '../shared/signal.ts';
+import { ignore, within } from '../shared/signal.ts';
 import { act } from './act.ts';
-import { observe, observeChange } from './observe.ts';
+import { observe, observeChange, outline } from './observe.ts';
 import { open, wake } from './open.ts';
 import { readRecords } from './records.ts';
 import { release, taskFor, tasks } from './registry.ts';
 import { DialogOpened, Run } from './run.ts';
+import type { Tab } from './tab.ts';
 import type { Task } from './task.ts';
 
 type Body = Omit<Reply, 'id'>;
+
+const STUCK_MS = 500;
 
 const queues = new WeakMap<Task, Promise<unknown>>();
 
@@ -38,10 +41,19 @@ async function resume(run: Run): Promise<void> {
   run.outcome = 'not_executed';
 }
 
+async function isStillStuck(tab: Tab): Promise<boolean> {
+  if (!tab.stuck) return false;
+  const answers = tab.cdp.send('Runtime.evaluate', { expression: '0' }).catch(() => true);
+  tab.stuck = !(await within(STUCK_MS, answers));
+  return tab.stuck;
+}
+
 async function carryOut(run: Run): Promise<Body> {
   const { command } = run;
   await resume(run);
   if (command.act) return act(run, command.act);
+  // The task must get far enough to reload or leave a page that is still stuck.
+  if (command.open && (await isStillStuck(run.task.tab))) return { observation: outline(run, run.task.tab) };
   if (command.records) return readRecords(run, command.records);
   const { fresh, waitMs } = command.observe ?? {};
   return { observation: await (waitMs ? observeChange(run, waitMs, fresh) : observe(run, fresh)) };
@@ -64,7 +76,7 @@ async function drive(task: Task, command: Command): Promise<Body> {
   task.run = undefined;
   if (rests) release(task, task.ended);
   const tab = task.tabs.at(-1);
-  if (tab) tab.stuck = body.failure?.code === 'unresponsive';
+  if (tab && body.failure?.code === 'unresponsive') tab.stuck = true;
   if (body.failure) for (const frame of tab?.frames ?? []) frame.tell('finish');
   if (command.open || !Object.keys(command.known ?? {}).length)
     body.typed = task.tabs.flatMap(({ record }) => record.typed);

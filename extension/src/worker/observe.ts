@@ -54,6 +54,7 @@ async function readFrame(reading: Reading, frame: Frame): Promise<Document[]> {
     await follow(reading, frame, read.leaving ?? 'page', seen);
     throw new Leaving();
   }
+  tab.stuck = false;
   if (!frame.host) reading.title = read.title;
   const document: Document = { ...read.content, id: frame.id, origin: frame.origin, host: frame.host?.ref };
   if (!read.frames.length) return [document];
@@ -128,11 +129,12 @@ export async function topFrame(run: Run, tab: Tab): Promise<Frame | undefined> {
     const { windowId } = await chrome.tabs.get(tab.id);
     const [shown] = await chrome.tabs.query({ windowId, active: true });
     await run.wait(() => tab.resize({ width: shown?.width || 1280, height: shown?.height || 800 }));
+    await run.call(frame, 'nextFrame');
   }
   return frame && (!blank || task.allows(frame.origin)) ? frame : undefined;
 }
 
-function outline(run: Run, tab: Tab): Observation {
+export function outline(run: Run, tab: Tab): Observation {
   return { tabId: tab.id, url: tab.url, tabs: run.task.tabs.map(({ id, url }) => ({ id, url })) };
 }
 

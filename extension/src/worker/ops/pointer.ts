@@ -59,7 +59,7 @@ export async function click(run: Run, target: Target, press: Press = {}): Promis
       run.outcome = 'executed';
       return;
     }
-    if (verdict === 'unseen' && !detached) {
+    if (verdict === 'unseen' && !detached && (aimed.shielded || !aimed.alone)) {
       // A page's own listener can stop an event before the guard sees it, and another frame can take it.
       run.outcome = aimed.shielded ? 'executed' : 'uncertain';
       if (aimed.shielded) return;
