@@ -1,4 +1,4 @@
-import { HELLO, LISTENED, LISTENER, SCAN } from '../shared/probe-channel.ts';
+import { HELLO, LISTENED, LISTENER } from '../shared/probe-channel.ts';
 import { emit, hear, wrap } from './wrap.ts';
 
 /** Bounds what a document holds when no content script ever comes, as in a hidden frame. */
@@ -13,14 +13,6 @@ function report(target: unknown, type: unknown): void {
   if (detail === undefined || !(target instanceof Node || target === window)) return;
   if (!backlog) emit(new Mouse(LISTENER, { relatedTarget: target as EventTarget, detail }));
   else if (backlog.length < MAX_BACKLOG) backlog.push([target as EventTarget, detail]);
-}
-
-function scan(root: Document | ShadowRoot, listenersOf: (target: EventTarget) => object): void {
-  for (const type in listenersOf(root)) report(root, type);
-  for (const element of root.querySelectorAll('*')) {
-    for (const type in listenersOf(element)) report(element, type);
-    if (element.shadowRoot) scan(element.shadowRoot, listenersOf);
-  }
 }
 
 /** Tells the content script of each listener, which it cannot see from its own world. */
@@ -41,9 +33,5 @@ export function reportListeners(): void {
     const held = backlog ?? [];
     backlog = undefined;
     for (const [target, index] of held) report(target, LISTENED[index]);
-  });
-  hear(SCAN, ({ detail: listenersOf }) => {
-    for (const type in listenersOf(window)) report(window, type);
-    scan(document, listenersOf);
   });
 }

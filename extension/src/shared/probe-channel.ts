@@ -8,8 +8,6 @@ export const HELLO = 'jev:hello';
 export const BEGIN = 'jev:begin';
 /** To the probe: nobody waits any more. */
 export const END = 'jev:end';
-/** To the probe: report the listeners that were added before it ran. Carries the console's getEventListeners. */
-export const SCAN = 'jev:scan';
 /** To an earlier probe, which cancels it: the debugger session has changed. */
 export const REINSTALL = 'jev:reinstall';
 /** From the probe: the id of the debugger session that reaches this document. */

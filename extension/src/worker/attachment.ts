@@ -1,7 +1,7 @@
 // Attaches the debugger to a tab, and sets up the tab and its cross-site frames for being driven.
-import { SCAN } from '../shared/probe-channel.ts';
 import { ignore } from '../shared/signal.ts';
 import { type Debugger, ROOT } from './debugger.ts';
+import { replayListeners } from './listeners.ts';
 
 const probeSource = fetch('probe.js').then((response) => response.text());
 
@@ -71,25 +71,6 @@ export class Attachment {
       cdp.send('Target.setAutoAttach', frames, session),
       ...[...this.onSession].map((prepare) => prepare(session)),
     ]);
-    if (loaded) await this.scanListeners(session);
-  }
-
-  /** Only the console can list listeners, and only those of the document that it runs in. */
-  private async scanListeners(session: string): Promise<void> {
-    const { cdp } = this;
-    const contexts: number[] = [];
-    const unsubscribe = cdp.on('Runtime.executionContextCreated', ({ context }, from) => {
-      if (from === session && context.auxData?.isDefault) contexts.push(context.id);
-    });
-    await Promise.all([
-      cdp.send('Runtime.enable', undefined, session),
-      cdp.send('Runtime.disable', undefined, session),
-    ]).finally(unsubscribe);
-    const expression = `performance.dispatchEvent(new CustomEvent('${SCAN}', { detail: getEventListeners }))`;
-    await Promise.allSettled(
-      contexts.map((contextId) =>
-        cdp.send('Runtime.evaluate', { expression, contextId, includeCommandLineAPI: true, silent: true }, session),
-      ),
-    );
+    if (loaded) await replayListeners(cdp, session).catch(ignore);
   }
 }

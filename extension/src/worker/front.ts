@@ -45,3 +45,10 @@ export async function giveBack(tabId: number, before: Front, watched: number[]):
     await chrome.windows.update(before.windowId, { focused: true }).catch(ignore);
   }
 }
+
+/** A tab that Chrome has restored has no size, draws nothing and takes no clicks until it has been shown once. */
+export async function showForAnInstant(tabId: number): Promise<void> {
+  const { windowId } = await chrome.tabs.get(tabId);
+  const [shown] = await chrome.tabs.query({ windowId, active: true });
+  await Promise.all([tabId, shown?.id ?? tabId].map((id) => chrome.tabs.update(id, { active: true })));
+}

@@ -3,6 +3,7 @@ import type { Document, Observation } from '../../../schemas/types.gen.ts';
 import { Fault } from '../shared/fault.ts';
 import { ignore, within } from '../shared/signal.ts';
 import { type Frame, Gone } from './frame.ts';
+import { showForAnInstant } from './front.ts';
 import { DialogOpened, type Run } from './run.ts';
 import { type Tab, TOP } from './tab.ts';
 
@@ -126,9 +127,7 @@ export async function topFrame(run: Run, tab: Tab): Promise<Frame | undefined> {
   );
   if (frame && !frame.hasRoom) {
     frame.hasRoom = true;
-    const { windowId } = await chrome.tabs.get(tab.id);
-    const [shown] = await chrome.tabs.query({ windowId, active: true });
-    await run.wait(() => tab.resize({ width: shown?.width || 1280, height: shown?.height || 800 }));
+    await showForAnInstant(tab.id);
     await run.call(frame, 'nextFrame');
   }
   return frame && (!blank || task.allows(frame.origin)) ? frame : undefined;

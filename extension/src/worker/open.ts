@@ -2,7 +2,7 @@
 import type { Open } from '../../../schemas/types.gen.ts';
 import { Fault } from '../shared/fault.ts';
 import { ignore } from '../shared/signal.ts';
-import { joinGroup } from './group.ts';
+import { createTab } from './group.ts';
 import { load, reloadTab } from './ops/navigate.ts';
 import { assign, tabs } from './registry.ts';
 import type { Run } from './run.ts';
@@ -27,18 +27,6 @@ function firstFree(matching: Listed[], what: string): Listed {
   throw matching.length
     ? new Fault('tab_busy', `another task has ${what}`)
     : new Fault('tab_gone', `${what} is not open`);
-}
-
-async function createTab(): Promise<number> {
-  const windows = await chrome.windows.getAll({ windowTypes: ['normal'] });
-  const window =
-    windows.find(({ focused, incognito }) => focused && !incognito) ?? windows.find(({ incognito }) => !incognito);
-  const tab = window
-    ? await chrome.tabs.create({ url: 'about:blank', active: false, windowId: window.id })
-    : (await chrome.windows.create({ url: 'about:blank', focused: false }))?.tabs?.[0];
-  if (tab?.id === undefined) throw new Fault('internal', 'the browser opened no tab');
-  void joinGroup(tab.id);
-  return tab.id;
 }
 
 /** Brings back a tab that has crashed, or that Chrome has put to sleep. */
@@ -91,14 +79,13 @@ export async function open(run: Run, { url, tabUrlPrefix }: Open): Promise<void>
     throw new Fault('tab_gone', 'the task has no tab: give a url or a tabUrlPrefix, or pick a tab in the side panel');
 
   const { href, origin } = new URL(url);
-  const free = listed.filter(isFree);
+  const free = listed.filter((tab) => isFree(tab) && !tabs.get(tab.id)?.stuck);
   const exact = free.filter((tab) => tab.url === href);
   const chosen =
     exact.find((tab) => !isOwn(tab)) ??
     exact[0] ??
     free.find((tab) => isOwn(tab) && new URL(tab.url).origin === origin);
   const tab = assign(task, chosen?.id ?? (await createTab()), !chosen);
-  if (!chosen) tab.url = 'about:blank';
-  else if (!tab.record.own || !tab.attachment.active) await wake(run, tab);
+  if (chosen && (!tab.record.own || !tab.attachment.active)) await wake(run, tab);
   if (tab.record.own) await start(run, tab, href);
 }

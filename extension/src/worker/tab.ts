@@ -33,7 +33,7 @@ export class Tab {
   readonly attachment: Attachment;
   task?: Task;
 
-  url = '';
+  url = 'about:blank';
   documentId?: string;
   /** The network error that stands in place of the page. */
   error?: string;

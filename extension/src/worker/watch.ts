@@ -97,7 +97,6 @@ function adoptPopup({ sourceTabId, tabId, url }: chrome.webNavigation.WebNavigat
   if (!task?.driving || tabs.has(tabId)) return;
   const popup = assign(task, tabId, true);
   popup.record.typed.push(...(opener?.record.typed ?? []));
-  popup.url = 'about:blank';
   if (url !== 'about:blank') popup.navigating.set(TOP, { url, since: performance.now() });
   task.popupsDue = Math.max(0, task.popupsDue - 1);
   task.downloads.expect(url);

@@ -1,7 +1,8 @@
 import type { Action } from '../../../../schemas/types.gen.ts';
 import { Fault } from '../../shared/fault.ts';
 import { ignore } from '../../shared/signal.ts';
-import { close } from '../registry.ts';
+import { createTab } from '../group.ts';
+import { assign, close } from '../registry.ts';
 import type { Run } from '../run.ts';
 import { type Tab, TOP } from '../tab.ts';
 
@@ -10,8 +11,6 @@ const MAX_VIEWPORT = 8192;
 
 /** Starts a navigation, and returns once the browser has told of it. */
 async function begin(run: Run, tab: Tab, start: () => Promise<unknown>): Promise<void> {
-  // A page in an endless script would hold up the next one, which shares its process.
-  if (tab.stuck) await run.wait(() => tab.cdp.send('Runtime.terminateExecution').catch(ignore));
   const seen = tab.navigations;
   let refusal: Error | undefined;
   await run.send(async () => {
@@ -29,14 +28,26 @@ async function begin(run: Run, tab: Tab, start: () => Promise<unknown>): Promise
 
 /** Chrome denies the debugger on some pages, such as its own, which a tab must still be able to leave. */
 async function tryAttach(run: Run, tab: Tab): Promise<boolean> {
-  if (!tab.stuck && (tab.url === 'about:blank' || tab.url.startsWith('http')))
-    await run.wait(() => tab.attach().catch(ignore));
+  if (!tab.stuck && /^(http|about:blank)/.test(tab.url)) await run.wait(() => tab.attach().catch(ignore));
   return tab.attachment.active;
+}
+
+/** A page in an endless script holds up the next one in its tab, and an extension may not end the script. */
+async function replace(run: Run, stuck: Tab): Promise<Tab> {
+  const { task } = run;
+  task.tabs = task.tabs.filter((tab) => tab !== stuck);
+  stuck.task = undefined;
+  stuck.closeFrames();
+  await (stuck.record.own ? close(stuck) : stuck.attachment.leave());
+  const tab = assign(task, await createTab(), true);
+  tab.record.typed.push(...stuck.record.typed);
+  return tab;
 }
 
 /** With `anew`, the page loads even where only the address's fragment differs. */
 export async function load(run: Run, tab: Tab, url: string, anew = false): Promise<void> {
   if (!/^https?:\/\//i.test(url)) throw new Fault('unsupported', 'only http and https addresses can be opened');
+  if (tab.stuck) return load(run, await replace(run, tab), url);
   const attached = await tryAttach(run, tab);
   const inPage = url.includes('#') && url.split('#')[0] === tab.url.split('#')[0];
   await begin(run, tab, () =>
@@ -58,8 +69,10 @@ export async function navigate(run: Run, { url = '' }: Action): Promise<void> {
 }
 
 export async function reload(run: Run): Promise<void> {
-  await tryAttach(run, run.task.tab);
-  await reloadTab(run, run.task.tab);
+  const { tab } = run.task;
+  if (tab.stuck) return load(run, tab, tab.url);
+  await tryAttach(run, tab);
+  await reloadTab(run, tab);
 }
 
 export async function back(run: Run): Promise<void> {
