@@ -12,10 +12,9 @@ import {
   submit,
   withRole,
 } from './jev.ts';
-import { all, asked, centre, goal, least, one, ordinals, textOf } from './page.ts';
+import { all, asked, centre, goal, least, one, ordinals, quoted, textOf } from './page.ts';
 import { kindOf } from './shapes.ts';
 
-const NEEDS_A_PATH = outOfReach('the answer is a path between points that no element marks');
 const DIRECTIONS: Record<string, [number, number]> = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
 
 /** Gives the observed text or button that lies best, judged by the way to it from an element. */
@@ -66,8 +65,10 @@ async function sortShapes(): Promise<void> {
 const nudge = () => drag(nth(offering('drag'), 0), furthest(asked(/ (\w+) then/)[0])).then(submit);
 
 export const drags: Family = {
-  'draw-circle': NEEDS_A_PATH,
-  'drag-cube': NEEDS_A_PATH,
+  'draw-circle': outOfReach('a drag is a straight line'),
+  'drag-cube': () =>
+    quoted()[0] === textOf(one('.active')) ? submit() : outOfReach('nothing shows that the cube turns')(),
+  'highlight-text': outOfReach('no operation selects plain text'),
   'drag-box': () => drag(named('s', offering('drag')), named('L', nodes())).then(submit),
   'drag-circle': nudge,
   'drag-single-shape': nudge,
@@ -93,13 +94,6 @@ export const drags: Family = {
     // The middle of the box is nearer to its top left than its corner is.
     const to = size === 'smaller' ? nth(offering('fill'), 0) : furthest(side === 'width' ? 'right' : 'down');
     await drag(corner, to);
-    await submit();
-  },
-
-  'highlight-text': async () => {
-    const paragraph = all('#randomText p')[ordinals()[0]] ?? one('#randomText');
-    const text = named(textOf(paragraph), nodes());
-    await drag(text, text);
     await submit();
   },
 };

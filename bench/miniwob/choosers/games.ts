@@ -99,9 +99,11 @@ export const games: Family = {
 
   'moving-items': async () => {
     while (!ended()) {
-      const circles = all('circle').filter((circle) => centre(circle).x > 0 && centre(circle).x < 160);
-      const node = roleless().find((one) => one.look?.includes('circle'));
-      await (node && circles.length > 0 ? attempt('click', node) : look(20));
+      const circles = all('circle');
+      const observed = roleless().filter((node) => node.look?.includes('circle'));
+      const inSight = circles.find((circle) => Math.abs(centre(circle).x - 80) < 60);
+      const ready = inSight && circles.length === observed.length;
+      await (ready ? attempt('click', counterpart(inSight, circles, observed)) : look(20));
     }
   },
 };

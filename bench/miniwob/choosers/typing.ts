@@ -1,5 +1,18 @@
 // Tasks that are won by typing one answer.
-import { type Chooser, click, type Family, field, fill, named, nth, offering, press, scroll, submit, until } from './jev.ts';
+import {
+  type Chooser,
+  click,
+  type Family,
+  field,
+  fill,
+  named,
+  nth,
+  offering,
+  press,
+  scroll,
+  submit,
+  until,
+} from './jev.ts';
 import { all, asked, goal, one, ordinals, quoted, textOf, variable } from './page.ts';
 
 /** Types into the page's only input, and submits. */

@@ -8,6 +8,8 @@ import { dispatch, mouse, spotOf } from './input.ts';
 /** Past the distance at which browsers and libraries take a press for a drag. */
 const NUDGE = 12;
 const STEPS = 6;
+/** A sortable list makes room once the pointer is past an item's middle, whichever way it comes. */
+const PAST = 3;
 const HELD = { button: 'left', buttons: 1, force: 0.5 } as const;
 
 const between = (from: Point, to: Point, share: number): Point => ({
@@ -63,6 +65,7 @@ export async function drag(run: Run, { ref = '', toRef = ref, at }: Action): Pro
     await move(nudged);
     const to = near ?? (await end(true)) ?? from;
     for (let step = 1; step <= STEPS; step++) await move(between(nudged, to, step / STEPS));
+    if (!at) await move({ x: to.x + PAST * Math.sign(to.x - from.x), y: to.y + PAST * Math.sign(to.y - from.y) });
     await run.call(source, 'quiet');
     await move(to);
     if (data) await native('drop', to);
