@@ -20,7 +20,8 @@ func (Kind) JSONSchema() *jsonschema.Schema { return enum(KindControl, KindText,
 
 // Node is one visible thing in a document. Nodes come as a flat list in reading order, each after its parent.
 type Node struct {
-	// Ref lasts while the element, its role and its name stay the same. No two documents of a task share one.
+	// Ref lasts while the element, its role and its name stay the same, and for a button or link the first
+	// words of its row or card. No two documents of a task share one.
 	Ref string `json:"ref"`
 	// Parent is the nearest reported ancestor.
 	Parent string `json:"parent,omitempty"`

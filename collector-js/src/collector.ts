@@ -2,10 +2,11 @@ import type { Document as Observed, Node as ObservedNode } from '../../schemas/t
 import { showsChallenge } from './challenge.ts';
 import { type Access, composedParent, deepActiveElement } from './dom.ts';
 import { notePasswords } from './meaning/privacy.ts';
+import { rebind } from './rebind.ts';
 import { Extractor } from './records/records.ts';
 import { Scope } from './records/scope.ts';
-import { Refs } from './refs.ts';
 import { Sheets } from './sheets.ts';
+import { Kinship } from './sight/kinship.ts';
 import { Sight } from './sight/sight.ts';
 import { roomIn } from './sight/view.ts';
 import type { Item } from './tree/item.ts';
@@ -37,7 +38,7 @@ export class Collector {
   private readonly sheets = new Sheets();
   private readonly versions = new Versions();
   private readonly outline: Outline;
-  private readonly refs: Refs;
+
   private readonly observer = new MutationObserver((records) => this.note(records));
   private readonly shadowRoots = new Set<ShadowRoot>();
   private readonly subscribers = new Set<(records: MutationRecord[]) => void>();
@@ -47,7 +48,7 @@ export class Collector {
   constructor(options: CollectorOptions) {
     this.access = options;
     this.outline = new Outline(options.refPrefix);
-    this.refs = new Refs(this.outline);
+
     this.observer.observe(document, OBSERVED);
   }
 
@@ -88,12 +89,12 @@ export class Collector {
 
   /** Gives the element of a ref in the last read. */
   element(ref: string): Element | undefined {
-    return this.refs.current(ref)?.item.element;
+    return this.outline.current(ref)?.item.element;
   }
 
   /** Gives the node of a ref in the last read. */
   node(ref: string): ObservedNode | undefined {
-    return this.refs.current(ref)?.node;
+    return this.outline.current(ref)?.node;
   }
 
   /** Gives the ref of an element in the last read. */
@@ -113,7 +114,7 @@ export class Collector {
   /** Reads again, and gives the element of a ref, or its one equivalent in the same context. */
   resolve(ref: string): Target | undefined {
     this.refresh();
-    const place = this.refs.resolve(ref);
+    const place = rebind(this.outline, ref);
     return place && targetOf(place);
   }
 
@@ -131,6 +132,7 @@ export class Collector {
   /** Makes the next read a fresh one. */
   invalidate(): void {
     this.memory.spoilAll();
+    this.sheets.forgetRules();
   }
 
   dispose(): void {
@@ -152,12 +154,14 @@ export class Collector {
 
   private refresh(): Sight {
     const { memory, outline, sheets, shadowRoots } = this;
-    const sight = new Sight(this.access);
     this.note(this.observer.takeRecords());
     for (const root of shadowRoots) if (!root.isConnected) shadowRoots.delete(root);
     const roots = [document, ...shadowRoots];
     if (sheets.changed(roots)) memory.spoilAll();
-    if (document.documentElement && !memory.sweep(sight, roots)) return sight;
+    const animations = roots.flatMap((root) => root.getAnimations());
+    const sight = new Sight(this.access, new Kinship(() => sheets.rules(), targetsOf(animations)));
+    const moving = targetsOf(animations.filter(({ playState }) => playState === 'running'));
+    if (document.documentElement && !memory.sweep(sight, moving)) return sight;
 
     const walk = new Walk({
       sight,
@@ -171,7 +175,7 @@ export class Collector {
     this.items = document.documentElement ? walk.items() : [];
     outline.draw(this.items);
     if (shadowRoots.size >= roots.length) sheets.changed([document, ...shadowRoots]);
-    this.refs.update();
+
     this.versions.add(outline.places.map((place) => place.node));
     const notable = outline.places.filter(
       ({ node: { role } }) => role === 'frame' || role === 'canvas' || role === 'textbox',
@@ -179,6 +183,10 @@ export class Collector {
     this.byRole = Map.groupBy(notable, (place) => place.node.role);
     return sight;
   }
+}
+
+function targetsOf(animations: readonly Animation[]): Set<Element> {
+  return new Set(animations.flatMap(({ effect }) => (effect instanceof KeyframeEffect && effect.target) || []));
 }
 
 function targetOf(place: Place): Target {

@@ -1,3 +1,5 @@
+import { Rules, rulesOf } from './sight/rules.ts';
+
 // The part of a selector up to a :hover that styles some other element.
 const HOVER_HOST = /^(.*?[^\s>+~(]):hover[^\s>+~()]*[\s>+~]+\S/;
 const LAST_CLASS = /\.([\w-]+)$/;
@@ -6,6 +8,7 @@ const MAX_REMEMBERED = 5000;
 /** Follows the style sheets, which scripts can change with no mutation. */
 export class Sheets {
   private state: unknown[] = [];
+  private knownRules: Rules | undefined;
   /** The selectors of elements that reveal something on hover, by the class that they end in. */
   private hosts = new Map<string, string[]>();
   private readonly hostsOfRules = new WeakMap<CSSRule, string[]>();
@@ -18,12 +21,23 @@ export class Sheets {
     state.push(innerWidth, innerHeight, matchMedia('(prefers-color-scheme: dark)').matches);
     if (state.length === this.state.length && state.every((part, i) => part === this.state[i])) return false;
     this.state = state;
+    this.knownRules = undefined;
     const hosts = [...document.styleSheets, ...document.adoptedStyleSheets].flatMap((sheet) =>
       this.hostsIn(rulesOf(sheet)),
     );
     this.hosts = Map.groupBy(new Set(hosts), (host) => LAST_CLASS.exec(host)?.[1] ?? '');
     this.selectorByClasses.clear();
     return true;
+  }
+
+  rules(): Rules {
+    this.knownRules ??= new Rules([...document.styleSheets, ...document.adoptedStyleSheets]);
+    return this.knownRules;
+  }
+
+  /** Drops what is known of the rules, since a script can edit one in place. */
+  forgetRules(): void {
+    this.knownRules = undefined;
   }
 
   /** Says whether a rule reveals something while the pointer is over the element. */
@@ -53,15 +67,6 @@ export class Sheets {
       }
       return hosts;
     });
-  }
-}
-
-function rulesOf(sheet: CSSStyleSheet): CSSRuleList | undefined {
-  try {
-    return sheet.cssRules;
-  } catch {
-    // A sheet from another origin does not show its rules.
-    return undefined;
   }
 }
 

@@ -35,9 +35,10 @@ export interface Signs {
 
 /** Gathers the signs that an element reacts, given the events that scripts listen for on it. */
 export function signsOf(view: View, listeners: readonly string[]): Signs | undefined {
-  const { element, parent, cursor } = view;
+  const { element, parent } = view;
+  const { cursor } = view.traits;
   if (!parent || view.tag === 'body') return undefined;
-  const ownCursor = cursor !== parent.cursor;
+  const ownCursor = cursor !== parent.traits.cursor;
   let events = listeners.length > MOST_OWN_EVENTS ? [] : listeners;
   let focusable = false;
   let draggable = ownCursor && DRAG_CURSORS.test(cursor);

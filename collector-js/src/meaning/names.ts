@@ -2,7 +2,7 @@
 // enters another element's name. Hidden text counts only where there is no visible text, and is kept short.
 import { composedChildren, isElement, isText, openShadowRoot, referenced, type ShadowRootOf } from '../dom.ts';
 import { inkShows } from '../sight/ink.ts';
-import { OPAQUE, Sight } from '../sight/sight.ts';
+import { isLabelable, OPAQUE, Sight } from '../sight/sight.ts';
 import { clip, tidy } from '../strings.ts';
 import { generatedText, iconName } from './icon.ts';
 import { nearbyText } from './nearby.ts';
@@ -19,19 +19,22 @@ export interface Naming {
   sources?: Element[];
 }
 
-/** Gives the elements that an element's name, description and error are tied to. */
+/** Gives the elements that an element's name, description and error are tied to. A table's top row can name a field. */
 export function tiedElements(element: Element, sight: Sight): Element[] {
+ const topRow = isNativeField(element) && element.closest('table')?.querySelector('tr');
   return [
     ...referenced(element, 'aria-labelledby'),
     ...referenced(element, 'aria-describedby'),
     ...referenced(element, 'aria-errormessage'),
     ...sight.labelsOf(element),
-  ];
+ ...(topRow ? [topRow] : []),
+ ];
 }
 
 /** Gives the name that the author stated with ARIA or a label element. */
 export function statedName(element: Element, sight: Sight): string {
   const own = tidy(element.getAttribute('aria-label') ?? '');
+  if (!isLabelable(element) && !element.hasAttribute('aria-labelledby')) return clip(own, MAX_NAME);
   const read = (label: Element) => labelText(label, element, sight);
   const labelledBy = referenced(element, 'aria-labelledby').map((label) => (label === element && own) || read(label));
   return clip(tidy(labelledBy.join(' ')) || own || tidy(sight.labelsOf(element).map(read).join(' ')), MAX_NAME);

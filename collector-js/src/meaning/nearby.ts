@@ -29,7 +29,7 @@ export function nearbyText(field: Element, sight: Sight, after: boolean): Nearby
     const scope = branch.parentElement;
     const header = after ? undefined : columnHeader(branch);
     const heading = header && sight.textOf(header);
-    if (heading) return { text: heading, sure: true, sources: [scope, header] };
+    if (heading) return { text: heading, sure: true, sources: [scope] };
     let shared = false;
     for (const way of ways) {
       const found = beside(branch, way, sight);

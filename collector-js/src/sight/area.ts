@@ -4,6 +4,8 @@ export interface Area {
   readonly top: number;
   readonly right: number;
   readonly bottom: number;
+  /** Scrolling reaches all that the plain flow lays out in it. */
+  readonly holdsFlow?: boolean;
 }
 
 export const NOWHERE: Area = { left: 0, top: 0, right: 0, bottom: 0 };
@@ -36,7 +38,13 @@ export function pageArea(): Area {
   const sideways = !styles.some((style) => style.overflowX === 'hidden' || style.overflowX === 'clip');
   const spare = sideways ? Math.max(0, root.scrollWidth - innerWidth) : 0;
   const left = -scrollX - (styles[1]?.direction === 'rtl' ? spare : 0);
-  return { left, top: -scrollY, right: Math.max(innerWidth, left + innerWidth + spare), bottom: Infinity };
+  return {
+    left,
+    top: -scrollY,
+    right: Math.max(innerWidth, left + innerWidth + spare),
+    bottom: Infinity,
+    holdsFlow: sideways,
+  };
 }
 
 /** Says whether a computed clip or clip-path leaves nothing of a box. */

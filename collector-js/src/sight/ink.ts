@@ -1,6 +1,6 @@
 import { words } from '../dom.ts';
 import { type Area, overlaps } from './area.ts';
-import { blend, CLEAR, type Colour, parseColour, vanishesOn } from './colour.ts';
+import { CLEAR, parseColour } from './colour.ts';
 import type { View } from './view.ts';
 
 const PICTURES = words('img video canvas svg iframe object embed');
@@ -10,10 +10,10 @@ const MAX_BACKDROP_DEPTH = 4;
 /** Says whether an element's text, drawn in that box, can be told from what lies behind it. */
 export function inkShows(view: View, box: Area): boolean {
   if (view.element instanceof SVGElement) return view.style.fill !== 'none' || view.style.stroke !== 'none';
+  if (view.traits.contrasts) return true;
   const ink = parseColour(view.style.webkitTextFillColor);
   if (ink[3] < 0.05) return isOutlined(view) || someAncestor(view, (at) => at.style.backgroundClip === 'text');
-  const ground = groundOf(view);
-  return !ground || !vanishesOn(ink, ground) || isOutlined(view) || hasBackdrop(view, box);
+  return isOutlined(view) || hasBackdrop(view, box);
 }
 
 function isOutlined({ style }: View): boolean {
@@ -22,25 +22,6 @@ function isOutlined({ style }: View): boolean {
 
 function someAncestor(view: View | undefined, holds: (view: View) => boolean): boolean {
   return view !== undefined && (holds(view) || someAncestor(view.parent, holds));
-}
-
-/** Gives the background colour that the element and its ancestors paint, or null where it is unknown. */
-function groundOf(view: View): Colour | null {
-  if (view.ground === undefined) {
-    const own = parseColour(view.style.backgroundColor);
-    const under = own[3] === 1 ? own : view.parent ? groundOf(view.parent) : canvasColour(view);
-    view.ground = own[3] === 0 ? under : under && blend(own, under);
-  }
-  return view.ground;
-}
-
-function canvasColour(root: View): Colour | null {
-  // The embedding page shows through a frame.
-  if (window !== window.top) return null;
-  const scheme = root.style.colorScheme;
-  const dark =
-    scheme.includes('dark') && (!scheme.includes('light') || matchMedia('(prefers-color-scheme: dark)').matches);
-  return dark ? [18, 18, 18, 1] : [255, 255, 255, 1];
 }
 
 /** Looks for a picture or a coloured layer between the text and its background colour, as in a banner. */
@@ -52,8 +33,8 @@ function hasBackdrop(view: View, box: Area): boolean {
       const layer = getComputedStyle(element, pseudo);
       if (layer.content !== 'none' && layer.position === 'absolute' && paints(layer)) return true;
     }
-    if (parseColour(style.backgroundColor)[3] === 1 && overlaps(at.box, box)) return false;
-    if (parseColour(style.backgroundColor)[3] === 1) return true;
+    if (parseColour(style.backgroundColor)[3] === 1)
+      return at.parent !== undefined && at.tag !== 'body' && !overlaps(at.box, box);
     for (const way of ['previousElementSibling', 'nextElementSibling'] as const) {
       let neighbour = element[way];
       for (let i = 0; neighbour && i < MAX_NEIGHBOURS; i++, neighbour = neighbour[way]) {

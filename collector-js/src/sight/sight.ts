@@ -1,5 +1,6 @@
 import { type Access, composedChildren, composedParent, isElement, isText, words } from '../dom.ts';
 import { isBlank, tidy } from '../strings.ts';
+import type { Kinship } from './kinship.ts';
 import { View } from './view.ts';
 
 /** Elements whose children are no text of the page. A field's content is its value. */
@@ -9,11 +10,13 @@ export const OPAQUE = words(`head script style template noscript input textarea 
 /** One look at the page. It remembers what it has worked out, so it must not outlive the script's turn. */
 export class Sight {
   readonly access: Access;
+  private readonly kinship: Kinship | undefined;
   private readonly views = new Map<Element, View>();
   private readonly labels = new Map<Node, Map<string, HTMLLabelElement[]>>();
 
-  constructor(access: Access) {
+  constructor(access: Access, kinship?: Kinship) {
     this.access = access;
+    this.kinship = kinship;
   }
 
   /** Gives the view of any element. */
@@ -29,7 +32,7 @@ export class Sight {
 
   /** Gives the view of a child, for a walk that comes from its parent. */
   viewIn(parent: View | undefined, element: Element): View {
-    return new View(element, parent, this.access);
+    return new View(element, parent, this.access, this.kinship);
   }
 
   /** Gives the text that a person reads in an element, on one line. */

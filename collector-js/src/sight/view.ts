@@ -1,13 +1,15 @@
 import type { ScrollRoom } from '../../../schemas/types.gen.ts';
 import { type Access, canHostShadow, words } from '../dom.ts';
 import { type Area, cutsAll, intersect, NOWHERE, overlaps, pageArea, viewport } from './area.ts';
-import type { Colour } from './colour.ts';
 import { inkShows } from './ink.ts';
+import type { Kinship } from './kinship.ts';
+import { Traits } from './traits.ts';
 
 const STRICTLY = { opacityProperty: true, visibilityProperty: true };
 const FAINTEST = 0.05;
 const SMALLEST_TEXT_PX = 3;
 const PARKED_PX = 7000;
+const FEWEST_ALIKE = 8;
 // The overflow property does nothing on these.
 const NEVER_CLIPS = words('inline contents table-row table-row-group table-header-group table-footer-group');
 let textRange: Range | undefined;
@@ -22,7 +24,7 @@ export class View {
   readonly element: Element;
   readonly parent: View | undefined;
   readonly tag: string;
-  readonly style: CSSStyleDeclaration;
+  readonly traits: Traits;
   readonly display: string;
   readonly root: ShadowRoot | undefined;
   /** The answer of isDrawn. */
@@ -39,58 +41,55 @@ export class View {
   readonly outer: Area = NOWHERE;
   /** The same for its content. */
   readonly inner: Area = NOWHERE;
-  /** The background behind its text, once known. */
-  ground: Colour | null | undefined;
+
   /** Its box was asked for and found out of reach, as that of a picture that has not loaded. */
   missed = false;
   private readonly innerOfAbsolute: Area = NOWHERE;
   private readonly cutAway: boolean = false;
   private knownBox: DOMRect | undefined;
-  private knownCursor: string | undefined;
+  /** It hosts a shadow root or lies under one, where the document's style rules are not the only ones. */
+  private readonly shadowed: boolean;
 
-  constructor(element: Element, parent: View | undefined, access: Access) {
+  constructor(element: Element, parent: View | undefined, access: Access, kinship?: Kinship) {
     this.element = element;
     this.parent = parent;
     this.tag = element.localName;
-    const style = getComputedStyle(element);
-    this.style = style;
     this.drawn = isDrawn(element);
-    this.display = style.display;
-    const boxless = this.display === 'contents';
-    this.gone = !this.drawn && (parent?.gone === true || (!boxless && !element.checkVisibility()));
-    if (this.gone) return;
     this.root = canHostShadow(this.tag) ? (access.shadowRootOf(element) ?? undefined) : undefined;
-    const position = boxless ? 'static' : style.position;
-    const outOfFlow = position === 'absolute' || position === 'fixed';
+    this.shadowed = this.root !== undefined || parent?.shadowed === true;
+    const shares = kinship && parent && this.drawn && !this.shadowed;
+    const traits = shares ? kinship.traitsOf(element, this.tag, parent.traits) : new Traits(element, parent?.traits);
+    this.traits = traits;
+    this.display = traits.display;
+    this.gone = !this.drawn && (parent?.gone === true || (this.display !== 'contents' && !element.checkVisibility()));
+    if (this.gone) return;
+    const { position, outOfFlow, shape } = traits;
     const above = outOfFlow && element.matches(':modal, :popover-open') ? undefined : parent;
-    this.opacity =
-      (above?.opacity ?? 1) * (boxless ? 1 : Number(style.opacity)) * (style.filter.includes('opacity(0)') ? 0 : 1);
-    this.painted = this.opacity > FAINTEST && (this.drawn || style.visibility === 'visible');
+    this.opacity = (above?.opacity ?? 1) * traits.opacity;
+    this.painted = this.opacity > FAINTEST && (this.drawn || traits.css.visibility === 'visible');
 
-    const shape = outOfFlow && style.clip !== 'auto' ? style.clip : style.clipPath;
     this.placed = outOfFlow || shape !== 'none';
     this.cutAway = above?.cutAway === true || (shape !== 'none' && cutsAll(shape, this.box));
     this.outer = this.cutAway ? NOWHERE : this.areaIn(above, position);
     this.inner = this.outer;
-    if (!NEVER_CLIPS.has(this.display) && style.overflow !== 'visible' && !this.overflowsAsPage()) {
+    if (!NEVER_CLIPS.has(this.display) && traits.overflow !== 'visible' && !this.overflowsAsPage()) {
       // Scripted scroll bars hide the overflow and move it on the wheel.
-      const scrolls = /auto|scroll/.test(style.overflow) || access.listenersOf(element).includes('wheel');
+      const scrolls = /auto|scroll/.test(traits.overflow) || access.listenersOf(element).includes('wheel');
       this.overflow = scrolls ? 'scrolls' : 'clips';
       this.inner = this.areaInside();
     }
     const outside = above?.innerOfAbsolute ?? this.inner;
-    const contains = position !== 'static' || outside === this.inner || style.transform !== 'none';
+    const contains = position !== 'static' || outside === this.inner || traits.css.transform !== 'none';
     this.innerOfAbsolute = contains ? this.inner : outside;
+  }
+
+  get style(): CSSStyleDeclaration {
+    return this.traits.css;
   }
 
   get box(): DOMRect {
     this.knownBox ??= this.element.getBoundingClientRect();
     return this.knownBox;
-  }
-
-  get cursor(): string {
-    this.knownCursor ??= this.style.cursor;
-    return this.knownCursor;
   }
 
   get inline(): boolean {
@@ -111,9 +110,22 @@ export class View {
     return !this.missed;
   }
 
+  /** Its text is sure to show with no measuring, which is slow. Finding that out pays where many elements are alike. */
+  get plain(): boolean {
+    const { traits } = this;
+    return (
+      traits.uses > FEWEST_ALIKE &&
+      this.painted &&
+      this.inner.holdsFlow === true &&
+      traits.plain &&
+      this.element instanceof HTMLElement
+    );
+  }
+
   /** Says whether a person can read a text node that is drawn in this element. */
   shows(text: Text): boolean {
     if (!this.painted || this.inner === NOWHERE) return false;
+    if (this.plain) return true;
     textRange ??= new Range();
     textRange.selectNodeContents(text);
     const box = textRange.getBoundingClientRect();
@@ -163,7 +175,14 @@ export class View {
     const spareX =
       style.overflowX === 'hidden' && style.overflowY !== 'hidden' ? 0 : element.scrollWidth - element.clientWidth;
     const spareY = element.scrollHeight - element.clientHeight;
-    return { left: box.left - spareX, right: box.right + spareX, top: box.top - spareY, bottom: box.bottom + spareY };
+    const holdsFlow = spareX > 0 || element.scrollWidth <= element.clientWidth;
+    return {
+      left: box.left - spareX,
+      right: box.right + spareX,
+      top: box.top - spareY,
+      bottom: box.bottom + spareY,
+      holdsFlow,
+    };
   }
 }
 

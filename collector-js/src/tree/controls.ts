@@ -23,7 +23,7 @@ export interface Found {
   content: readonly Item[];
   sight: Sight;
   /** Receives the other elements that the result was read from. */
-  sources: Element[];
+  sources: Element[] | undefined;
 }
 
 const isWeak = (item: Item) => item.facts.evidence !== undefined;
@@ -39,7 +39,7 @@ export function controlItem(found: Found, evidence?: string): Item {
       ? ''
       : buttonCaption(element) || wordsOf(own, MAX_NAME, isWeak) || linkWords(found, evidence);
   const naming = nameControl(element, role, shown, sight);
-  found.sources.push(...(naming.sources ?? []));
+  found.sources ??= naming.sources;
 
   const facts: Facts = { kind: 'control', role: role || 'generic' };
   if (naming.name) facts.name = naming.name;

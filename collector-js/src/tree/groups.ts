@@ -78,9 +78,9 @@ export function couldBeCard(view: View, content: readonly Item[]): boolean {
   );
 }
 
-/** Says whether a border or shadow sets an element off from the page. */
-export function isFramed({ style }: View): boolean {
-  return style.boxShadow !== 'none' || (style.borderTopWidth !== '0px' && style.borderLeftWidth !== '0px');
+/** Knows a card by its class, since a list of one has nothing to compare it with. */
+export function isCalledCard(element: Element): boolean {
+  return /(^|[\s_-])(card|tile|item|entry|result|product|post|listing)(\s|$)/i.test(element.getAttribute('class') ?? '');
 }
 
 /** Describes a heading, header cell, image or gauge. */

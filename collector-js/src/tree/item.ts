@@ -5,7 +5,7 @@ import type { Place } from './outline.ts';
 /** A node as the walk finds it, before it has a ref. Items are cached, so a change makes a copy. */
 export interface Item {
   readonly element: Element;
-  /** What its ref is tied to: the element, or the first text node of a run that fills no element. */
+  /** What its ref is tied to: its element, or where its text starts. */
   readonly anchor: Element | Text;
   readonly facts: Facts;
   readonly children: readonly Item[];

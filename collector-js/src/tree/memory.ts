@@ -4,10 +4,9 @@ import type { Sight } from '../sight/sight.ts';
 import { isDrawn } from '../sight/view.ts';
 import type { Item } from './item.ts';
 
-/** Something that can change with no mutation, and how it stood when the element was read. */
-interface Probe {
-  read: (sight: Sight) => unknown;
-  was: unknown;
+/** Reads something that can change with no mutation. */
+export interface Probe {
+  read: (element: Element, sight: Sight) => unknown;
   /** A change bears on the element's descendants too. */
   deep: boolean;
 }
@@ -24,8 +23,11 @@ export class Entry {
   /** All in it must be read again. */
   deep = true;
   drawn = false;
+  /** It only wraps drawn elements, which vanish when it does. */
+  bare = false;
   listeners = 0;
-  probes: Probe[] | undefined;
+  /** Its probes, each with what it gave when the element was read. */
+  probes: { probe: Probe; was: unknown }[] | undefined;
   /** Its labels and notes, and the other elements that it was read from. */
   tied: Element[] | undefined;
   sources: Element[] | undefined;
@@ -36,9 +38,17 @@ export class Entry {
     this.element = element;
   }
 
-  watch(read: Probe['read'], was: unknown, deep: boolean): void {
-    this.probes ??= [];
-    this.probes.push({ read, was, deep });
+  watch(probe: Probe, was: unknown): void {
+    if (this.probes) this.probes.push({ probe, was });
+    else this.probes = [{ probe, was }];
+  }
+
+  /** Clears what an earlier reading left. */
+  renew(drawn: boolean, listeners: number): void {
+    this.dirty = this.deep = this.bare = false;
+    this.items = this.probes = this.tied = this.sources = undefined;
+    this.drawn = drawn;
+    this.listeners = listeners;
   }
 
   spoil(deep: boolean): void {
@@ -49,8 +59,9 @@ export class Entry {
 
 /** Remembers what each element gave, and works out which of that no longer holds. */
 export class Memory {
-  private readonly entries = new WeakMap<Element, Entry>();
-  private animated: Element[] = [];
+  // Not a WeakMap, which slows every garbage collection. An entry is dropped when the walk no longer meets it.
+  private readonly entries = new Map<Element, Entry>();
+  private animated: ReadonlySet<Element> = new Set();
 
   entryOf(element: Element, parent: Entry | undefined): Entry {
     let entry = this.entries.get(element);
@@ -61,6 +72,19 @@ export class Memory {
     if (entry.parent !== parent) entry.dirty = entry.deep = true;
     entry.parent = parent;
     return entry;
+  }
+
+  /** Gives an entry its children, and drops the branches that it had before and has no more. */
+  adopt(entry: Entry, children: Entry[] | undefined): void {
+    const before = entry.children;
+    entry.children = children;
+    if (!before || (before.length === children?.length && before.every((child, i) => child === children[i]))) return;
+    const kept = new Set(children);
+    for (const child of before) {
+      if (child.parent !== entry || kept.has(child)) continue;
+      this.adopt(child, undefined);
+      this.entries.delete(child.element);
+    }
   }
 
   spoilAll(): void {
@@ -88,14 +112,7 @@ export class Memory {
    * Finds what changed with no mutation: through hover, focus, a value, a sibling selector, an animation or a script.
    * It says whether anything must be read again.
    */
-  sweep(sight: Sight, roots: readonly (Document | ShadowRoot)[]): boolean {
-    const animated = roots.flatMap((root) =>
-      root
-        .getAnimations()
-        .flatMap(
-          ({ effect, playState }) => (playState === 'running' && (effect as KeyframeEffect | null)?.target) || [],
-        ),
-    );
+  sweep(sight: Sight, animated: ReadonlySet<Element>): boolean {
     for (const element of [...this.animated, ...animated]) this.nearest(element)?.spoil(true);
     this.animated = animated;
 
@@ -104,8 +121,10 @@ export class Memory {
     const check = (entry: Entry) => {
       if (entry.deep) return;
       const { element } = entry;
-      if (isDrawn(element) !== entry.drawn || listenersOf(element).length !== entry.listeners) return entry.spoil(true);
-      if (entry.probes) for (const probe of entry.probes) if (probe.read(sight) !== probe.was) entry.spoil(probe.deep);
+      if ((!entry.bare && isDrawn(element) !== entry.drawn) || listenersOf(element).length !== entry.listeners)
+        return entry.spoil(true);
+      if (entry.probes)
+        for (const { probe, was } of entry.probes) if (probe.read(element, sight) !== was) entry.spoil(probe.deep);
       if (entry.tied) dependants.push(entry);
       if (entry.children) for (const child of entry.children) check(child);
     };
@@ -128,18 +147,12 @@ export class Memory {
     });
   }
 
-  /** Gives the entry that answers for a node. One left over from before its branch was hidden does not. */
+  /** Gives the entry of a node, or of its nearest ancestor that the walk has met. */
   private nearest(node: Node): Entry | undefined {
     for (let at: Node | null = node instanceof ShadowRoot ? node.host : node; at; at = composedParent(at)) {
       const entry = this.entries.get(at as Element);
-      if (entry && (entry.parent || at === document.documentElement)) return entry;
+      if (entry) return entry;
     }
     return undefined;
   }
-}
-
-/** Cuts the entries of a branch that the walk no longer enters from the tree. */
-export function forget(entry: Entry): void {
-  for (const child of entry.children ?? []) if (child.parent === entry) forget(child);
-  entry.parent = entry.children = entry.items = undefined;
 }

@@ -1,19 +1,22 @@
 import type { Node } from '../../../schemas/types.gen.ts';
+import { ITEM_ROLES } from '../meaning/roles.ts';
 import type { Item } from './item.ts';
 import { looksOf } from './look.ts';
+
+const FEWEST_RETIRED = 2000;
 
 /** A ref with the node that it last stood for. */
 export interface Place {
   node: Node;
   item: Item;
   parent: Place | undefined;
-  /** The first and the last outline that held it. */
+  /** The first words of the row or card that a button acts on. A list can reuse the same elements for another record. */
+ subject: string;
+ /** The first and the last outline that held it. */
   born: number;
   turn: number;
   /** The text before it among its siblings. */
   after?: string;
-  /** It can be found by its ref. */
-  listed: boolean;
 }
 
 /** Turns items into the flat list of nodes. A node that did not change stays the same object. */
@@ -21,11 +24,13 @@ export class Outline {
   /** The places of the latest outline, in reading order. */
   places: Place[] = [];
   private turn = 0;
+  /** Every place by the number in its ref, for as long as it is kept. */
+  private readonly numbered = new Map<number, Place>();
   private refs = 0;
   private readonly prefix: string;
   // An element can give both a group and the text in it.
-  private readonly ofTexts = new WeakMap<Element | Text, Place>();
-  private readonly ofOthers = new WeakMap<Element | Text, Place>();
+  private readonly ofTexts = new Map<Element | Text, Place>();
+  private readonly ofOthers = new Map<Element | Text, Place>();
 
   constructor(prefix: string) {
     this.prefix = prefix;
@@ -34,7 +39,27 @@ export class Outline {
   draw(items: readonly Item[]): void {
     this.turn++;
     this.places = [];
-    this.add(items, undefined);
+    this.add(items, undefined, '');
+    const room = 2 * this.places.length + FEWEST_RETIRED;
+    if (this.numbered.size <= 2 * room) return;
+    for (const [number, place] of this.numbered) {
+      if (this.numbered.size <= room || this.holds(place)) continue;
+      this.numbered.delete(number);
+      for (const known of [this.ofTexts, this.ofOthers])
+        if (known.get(place.item.anchor) === place) known.delete(place.item.anchor);
+    }
+  }
+
+  /** Gives the place of a ref, also one that has lately left the page. */
+  find(ref: string): Place | undefined {
+    const place = this.numbered.get(Number(ref.slice(this.prefix.length)));
+    return place?.node.ref === ref ? place : undefined;
+  }
+
+  /** Gives the place of a ref in the latest outline. */
+  current(ref: string): Place | undefined {
+    const place = this.find(ref);
+    return place && this.holds(place) ? place : undefined;
   }
 
   holds(place: Place): boolean {
@@ -46,26 +71,30 @@ export class Outline {
     return [this.ofOthers.get(element), this.ofTexts.get(element)].find((place) => place && this.holds(place));
   }
 
-  private add(siblings: readonly Item[], parent: Place | undefined): void {
+  private add(siblings: readonly Item[], parent: Place | undefined, subject: string): void {
     const items = withoutRepeatedLabels(siblings);
     const looks = looksOf(items);
     let text: string | undefined;
     for (const item of items) {
-      const place = this.place(item, parent, looks?.get(item));
+      const place = this.place(item, parent, looks?.get(item), subject && actsOnRecord(item) ? subject : '');
       place.turn = this.turn;
       place.parent = parent;
       place.after = text;
       if (item.facts.kind === 'text') text = item.facts.name;
       this.places.push(place);
-      if (item.children.length > 0) this.add(item.children, place);
+      if (item.children.length > 0) this.add(item.children, place, ITEM_ROLES.has(item.facts.role) ? subjectOf(item) : subject);
     }
   }
 
-  private place(item: Item, parent: Place | undefined, look: string | undefined): Place {
+  /** Gives a place back if it is neither taken in this outline nor dropped for good. */
+  private usable(place: Place): Place | undefined {
+    return place.turn === this.turn - 1 || (!this.holds(place) && this.find(place.node.ref)) ? place : undefined;
+  }
+
+  private place(item: Item, parent: Place | undefined, look: string | undefined, subject: string): Place {
     const parentRef = parent?.node.ref;
-    const last = item.place;
-    if (last?.item === item && last.node.parent === parentRef && last.node.look === look && !this.holds(last))
-      return last;
+    const last = item.place && this.usable(item.place);
+    if (last?.item === item && last.node.parent === parentRef && last.node.look === look && last.subject === subject) return last;
 
     const { facts, anchor } = item;
     const known =
@@ -73,13 +102,13 @@ export class Outline {
         ? this.ofTexts
         : this.ofOthers;
     let place = known.get(anchor);
-    if (place && (place.node.role !== facts.role || place.node.name !== facts.name || this.holds(place)))
-      place = undefined;
+    place = place?.node.role === facts.role && place.node.name === facts.name && place.subject === subject ? this.usable(place) : undefined;
     const node: Node = { ref: place?.node.ref ?? this.prefix + ++this.refs, parent: parentRef, ...facts };
     if (look) node.look = look;
     if (!place) {
-      place = { node, item, parent, born: this.turn, turn: 0, after: undefined, listed: false };
+      place = { node, item, parent, subject, born: this.turn, turn: 0, after: undefined };
       known.set(anchor, place);
+      this.numbered.set(this.refs, place);
     } else if (!same(place.node, node)) {
       place.node = node;
     }
@@ -87,6 +116,17 @@ export class Outline {
     item.place = place;
     return place;
   }
+}
+
+function actsOnRecord({ facts }: Item): boolean {
+  return facts.kind === 'control' && (facts.role === 'button' || facts.role === 'link' || facts.role === 'generic');
+}
+
+function subjectOf(record: Item): string {
+  for (const { facts } of record.children) {
+    if ((facts.kind === 'text' || facts.role === 'link') && facts.name && /\p{L}/u.test(facts.name)) return facts.name;
+  }
+  return '';
 }
 
 /** Drops the text of a label where the field beside it already bears it as its name. */

@@ -1,14 +1,16 @@
 import type { Facts } from '../meaning/states.ts';
 import type { View } from '../sight/view.ts';
-import { clip, tidy } from '../strings.ts';
+import { clip, isBlank, tidy } from '../strings.ts';
 import { type Item, NO_ITEMS } from './item.ts';
 
 const MAX_TEXT = 100_000;
 
 /** Joins the text nodes of one stretch of inline content into one item. */
 export class Run {
-  text = '';
-  private first: Text | undefined;
+  /** The latest piece of the text. */
+  last = '';
+  private text = '';
+  private first: Element | Text | undefined;
   private holder: View | undefined;
   private readonly out: Item[];
 
@@ -16,14 +18,20 @@ export class Run {
     this.out = out;
   }
 
-  add(node: Text, view: View): void {
-    this.text += node.data;
-    this.first ??= node;
+  add(text: string, anchor: Element | Text, view: View): void {
+    if (isBlank(text)) {
+      if (text) this.space();
+      return;
+    }
+    this.text += text;
+    this.last = text;
+    this.first ??= anchor;
     this.holder = this.holder ? commonAncestor(this.holder, view) : view;
   }
 
   space(): void {
     if (this.first) this.text += ' ';
+    this.last = '';
   }
 
   end(): void {
@@ -35,8 +43,7 @@ export class Run {
     if (name) {
       const facts: Facts = { kind: 'text', role: 'text', name: clip(name, MAX_TEXT) };
       if (name.length > MAX_TEXT) facts.partial = true;
-      // Tied to its element, a text keeps its ref when a script writes the same words again.
-      const anchor = element.firstChild === this.first ? element : this.first;
+      const anchor = this.first;
       this.out.push({
         element,
         anchor,
@@ -47,7 +54,7 @@ export class Run {
         place: undefined,
       });
     }
-    this.text = '';
+    this.text = this.last = '';
     this.first = this.holder = undefined;
   }
 }

@@ -12,7 +12,7 @@ const MAX_HOVER_TEXT = 60;
 
 /** Says whether a person can work a control at its own place in the page. */
 export function isOperable({ view, content, sight }: Found): boolean {
-  if (view.seen || (content.length > 0 && (view.painted || view.display === 'contents'))) return true;
+  if ((content.length > 0 && view.painted) || view.seen) return true;
   const { element } = view;
   if (!isNativeField(element) || view.style.visibility !== 'visible') return false;
   if (STYLED_INPUTS.has(element.type) && sight.labelsOf(element).some((label) => sight.viewOf(label).seen))
@@ -40,15 +40,15 @@ function feedsAnEditor(view: View): boolean {
 }
 
 /** Gives a label's content. It stands for a tick box or file input that cannot be seen. */
-export function labelContent(found: Found, field: Element, entry: Entry): readonly Item[] {
+export function labelContent(found: Found, field: Element): readonly Item[] {
   const { view, sight } = found;
   const content = found.content.map((item) =>
     item.facts.role === 'text' ? { ...item, place: undefined, labels: field } : item,
   );
-  entry.watch(() => (view.element as HTMLLabelElement).control, field, false);
+
   if (!(field instanceof HTMLInputElement) || !STYLED_INPUTS.has(field.type)) return content;
   const labels = sight.labelsOf(field);
-  found.sources.push(field, ...labels);
+  found.sources = [field, ...labels];
   const input = sight.viewOf(field);
   if (input.seen || labels.find((label) => sight.viewOf(label).seen) !== view.element) return content;
   const control = controlItem({ ...found, view: input, role: roleOf(field), signs: undefined, content: NO_ITEMS });
@@ -58,7 +58,7 @@ export function labelContent(found: Found, field: Element, entry: Entry): readon
 
 /** Offers upload on the control beside a hidden file input, which most likely opens it. */
 export function withUpload(items: readonly Item[], entry: Entry): readonly Item[] {
-  if (items.length === 0) return items;
+  if (!items.some(isControl)) return items;
   const input = entry.children?.find(
     ({ element }) => element instanceof HTMLInputElement && element.type === 'file',
   )?.element;

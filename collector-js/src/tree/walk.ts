@@ -1,17 +1,18 @@
-import { canHostShadow, composedChildren, isElement, isRepeated, isText } from '../dom.ts';
+import { composedChildren, isElement, isRepeated, isText } from '../dom.ts';
 import { type Signs, signsOf } from '../meaning/evidence.ts';
 import { tiedElements } from '../meaning/names.ts';
-import { CONTROL_ROLES, GROUP_ROLES, isEditor, isNativeField, roleOf, TEXT_ROLES } from '../meaning/roles.ts';
-import { liveState } from '../meaning/states.ts';
+import { CONTROL_ROLES, GROUP_ROLES, isEditor, roleOf, TEXT_ROLES } from '../meaning/roles.ts';
+
 import { NOWHERE } from '../sight/area.ts';
-import { OPAQUE, type Sight, standsApart } from '../sight/sight.ts';
+import { isLabelable, OPAQUE, type Sight, standsApart } from '../sight/sight.ts';
 import type { View } from '../sight/view.ts';
 import { isBlank } from '../strings.ts';
 import { controlItem, type Found, weakControl } from './controls.ts';
 import { drawingPart } from './drawing.ts';
-import { couldBeCard, groupItem, isDropZone, isFramed, scrolling, textItems } from './groups.ts';
+import { couldBeCard, groupItem, isCalledCard, isDropZone, scrolling, textItems } from './groups.ts';
 import { type Item, itemOf, NO_ITEMS } from './item.ts';
-import { type Entry, forget, type Memory } from './memory.ts';
+import type { Entry, Memory } from './memory.ts';
+import { LABELLED, LABELLED_STATE, REPEATED, watchElement } from './probes.ts';
 import { Run } from './run.ts';
 import { isOperable, labelContent, withHover, withUpload } from './stand-ins.ts';
 
@@ -41,34 +42,41 @@ export class Walk {
   }
 
   private visit(entry: Entry, parent: View | undefined, force: boolean): void {
-    const { out, run } = this;
     if (!force && !entry.dirty && entry.items) {
-      run.end();
-      for (const item of entry.items) out.push(item);
+      this.put(entry.items);
       return;
     }
-    const { sight } = this.around;
-    const { element } = entry;
-    const view = sight.viewIn(parent, element);
-    const listeners = sight.access.listenersOf(element);
-    const deep = force || entry.deep;
-    entry.dirty = entry.deep = false;
-    entry.items = entry.probes = entry.tied = entry.sources = undefined;
-    entry.drawn = view.drawn;
-    entry.listeners = listeners.length;
-    this.watch(entry, view);
-    if (view.gone || view.tag === 'br') {
-      if (!view.gone) run.end();
-      this.adopt(entry, undefined);
-      return;
-    }
+    const { sight, memory } = this.around;
+    const view = sight.viewIn(parent, entry.element);
+    const listeners = sight.access.listenersOf(entry.element);
+    const deep = force || entry.deep || entry.drawn !== view.drawn;
+    entry.renew(view.drawn, listeners.length);
+    if (view.gone) memory.adopt(entry, undefined);
+    else if (view.tag === 'br') this.run.end();
+    else this.read(entry, view, signsOf(view, listeners), deep);
+    watchElement(entry, view);
+  }
 
-    const role = roleOf(element, view.tag) || (view.tag === 'svg' ? 'img' : '');
-    const signs = signsOf(view, listeners);
+  private put(items: readonly Item[]): void {
+    this.run.end();
+    for (const item of items) this.out.push(item);
+  }
+
+  private read(entry: Entry, view: View, signs: Signs | undefined, deep: boolean): void {
+    const { out, run } = this;
+    const { sight } = this.around;
+    const { element, tag } = view;
+    const role = roleOf(element, tag) || (tag === 'svg' ? 'img' : '');
     const hover = this.around.revealsOnHover(element);
-    const drawing = element instanceof SVGElement && view.tag !== 'tspan';
-    if (view.inline && !role && !signs && !hover && !drawing && view.tag !== 'label') {
-      if (standsApart(view, run.text)) run.space();
+    if (
+      view.inline &&
+      !role &&
+      !signs &&
+      !hover &&
+      tag !== 'label' &&
+      (tag === 'tspan' || element instanceof HTMLElement)
+    ) {
+      if (standsApart(view, run.last)) run.space();
       this.enter(entry, view, deep, false);
       return;
     }
@@ -77,58 +85,56 @@ export class Walk {
     this.enter(entry, view, deep, signs?.evidence === 'listener' && !signs.pointer && !CONTROL_ROLES.has(role));
     run.end();
     const content = out.length === start ? NO_ITEMS : out.splice(start);
-    const found: Found = { view, role, signs, content, sight, sources: [] };
+    const found: Found = { view, role, signs, content, sight, sources: undefined };
     let items = this.describe(entry, found);
     if (hover || signs?.ops.includes('hover')) items = withHover(items, element);
-    entry.flickers ||= view.missed && view.outer !== NOWHERE;
-    if (entry.flickers && !view.placed) entry.watch((now) => now.viewOf(element).inReach, view.inReach, true);
-    if (found.sources.length > 0) entry.sources = found.sources;
-    if (entry.sources || (role && mayBeTied(view)) || signs) entry.tied = tiedElements(element, sight);
+    entry.sources = found.sources;
+    if (found.sources || ((role || signs) && mayBeTied(view))) entry.tied = tiedElements(element, sight);
+    entry.bare &&= items === content && !role;
     entry.items = items;
-    for (const item of items) out.push(item);
+    this.put(items);
   }
 
   /** Reads an element's children. With apart set, like children that only spaces part each give their own text. */
   private enter(entry: Entry, view: View, force: boolean, apart: boolean): void {
-    if (OPAQUE.has(view.tag) || view.tag === 'canvas' || isEditor(view.element)) {
-      this.adopt(entry, undefined);
-      return;
-    }
-    if (view.root) this.around.onShadowRoot(view.root);
-    const nodes = composedChildren(view.element, view.root);
+    const { element, tag, root } = view;
+    if (root) this.around.onShadowRoot(root);
+    const open = !OPAQUE.has(tag) && tag !== 'canvas' && !isEditor(element);
+    // Reaching a text node makes an object for it, which adds up on a large page.
+    const onlyText = open && !element.firstElementChild && view.plain;
+    if (onlyText) this.run.add(element.textContent, element, view);
+    this.around.memory.adopt(entry, open && !onlyText ? this.readChildren(entry, view, force, apart) : undefined);
+  }
+
+  private readChildren(entry: Entry, view: View, force: boolean, apart: boolean): Entry[] | undefined {
+    const { element } = view;
+    const nodes = composedChildren(element, view.root);
     const split =
       apart && nodes.every((node) => (isElement(node) ? isRepeated(node) : !isText(node) || isBlank(node.data)));
     let children: Entry[] | undefined;
-    let shown = '';
+    let texts = 0;
     for (const node of nodes) {
-      if (isText(node)) {
-        if (isBlank(node.data)) {
-          this.run.space();
-        } else if (view.shows(node)) {
-          this.run.add(node, view);
-          shown += '1';
-        } else {
-          entry.flickers ||= view.painted && view.inner !== NOWHERE;
-          shown += '0';
-        }
-      } else if (isElement(node)) {
+      if (isElement(node)) {
         const child = this.around.memory.entryOf(node, entry);
-        children ??= [];
-        children.push(child);
+        if (children) children.push(child);
+        else children = [child];
         this.visit(child, view, force);
         if (split) this.run.end();
+        continue;
+      }
+      if (!isText(node)) continue;
+      if (isBlank(node.data)) {
+        if (node.data) this.run.space();
+      } else if (view.shows(node)) {
+        // Tied to its element, a text keeps its ref when a script writes the same words again.
+        this.run.add(node.data, texts++ === 0 ? element : node, view);
+      } else {
+        texts++;
+        entry.flickers ||= view.painted && view.inner !== NOWHERE;
       }
     }
-    if (entry.flickers) entry.watch((sight) => textsShown(sight.viewOf(entry.element)), shown, false);
-    this.adopt(entry, children);
-  }
-
-  private adopt(entry: Entry, children: Entry[] | undefined): void {
-    const before = entry.children;
-    entry.children = children;
-    if (!before || (before.length === children?.length && before.every((child, i) => child === children[i]))) return;
-    const kept = new Set(children);
-    for (const child of before) if (child.parent === entry && !kept.has(child)) forget(child);
+    entry.bare = view.drawn && texts === 0 && children?.length === 1 && children[0]?.drawn === true;
+    return children;
   }
 
   private describe(entry: Entry, found: Found): readonly Item[] {
@@ -137,7 +143,12 @@ export class Walk {
     if (CONTROL_ROLES.has(role)) {
       return isOperable(found) ? [scrolling(controlItem(found), view)] : found.content;
     }
-    if (element instanceof HTMLLabelElement && element.control) return labelContent(found, element.control, entry);
+    if (view.tag === 'label' && element instanceof HTMLLabelElement) {
+      const field = element.control;
+      entry.watch(LABELLED, field);
+ if (field?.matches('[type=checkbox], [type=radio], [type=file]')) entry.watch(LABELLED_STATE, LABELLED_STATE.read(element));
+      if (field) return labelContent(found, field);
+    }
     if (element instanceof SVGElement && !signs?.evidence) found.content = drawingPart(found);
     const weak = signs && weakControl(found, signs);
     if (weak && 'facts' in weak) return withUpload([scrolling(weak, view)], entry);
@@ -155,58 +166,11 @@ export class Walk {
       return groupItem(found);
     if (role || !couldBeCard(view, content)) return undefined;
     const repeated = isRepeated(element);
-    entry.watch(() => isRepeated(element), repeated, false);
-    return repeated || isFramed(view) ? itemOf(element, { kind: 'group', role: 'card' }, content) : undefined;
-  }
-
-  /** Sets the probes for what can change about an element with no mutation and no change to isDrawn. */
-  private watch(entry: Entry, view: View): void {
-    const { element, tag } = view;
-    const { shadowRootOf } = this.around.sight.access;
-    const probe = (read: (view: View) => unknown, deep: boolean) =>
-      entry.watch((sight) => read(sight.viewOf(element)), read(view), deep);
-    if (isNativeField(element)) entry.watch(() => liveState(element), liveState(element), false);
-    if (view.gone) {
-      // An element that is laid out again but stays transparent can have visible children.
-      if (!OPAQUE.has(tag) || isNativeField(element))
-        entry.watch(
-          () => element.checkVisibility() || getComputedStyle(element).display === 'contents',
-          view.display === 'contents',
-          true,
-        );
-      return;
-    }
-    if (!view.drawn) probe((now) => `${now.gone} ${now.painted}`, true);
-    else if (view.opacity < 1 && view.opacity !== view.parent?.opacity) probe((now) => now.painted, true);
-    if (view.placed) probe((now) => now.inReach, true);
-    if (view.overflow === 'clips') entry.watch(() => clippedPart(element), clippedPart(element), true);
-    if (view.overflow === 'scrolls') {
-      probe((now) => now.inner === NOWHERE, true);
-      probe((now) => JSON.stringify(now.room), false);
-    }
-    if (element instanceof HTMLSlotElement)
-      entry.watch(() => element.assignedNodes().length, element.assignedNodes().length, true);
-    if (!view.root && canHostShadow(tag) && (tag.includes('-') || !element.firstChild)) {
-      entry.watch(() => Boolean(shadowRootOf(element)), false, true);
-    }
+    entry.watch(REPEATED, repeated);
+    return repeated || view.traits.framed || isCalledCard(element) ? itemOf(element, { kind: 'group', role: 'card' }, content) : undefined;
   }
 }
 
 function mayBeTied({ element }: View): boolean {
-  return 'labels' in element || element.hasAttribute('aria-labelledby') || element.hasAttribute('aria-describedby');
-}
-
-function textsShown(view: View): string {
-  const texts = composedChildren(view.element, view.root).filter(
-    (node): node is Text => isText(node) && !isBlank(node.data),
-  );
-  return texts.map((text) => (view.shows(text) ? '1' : '0')).join('');
-}
-
-/** Gives a value that changes when an element that hides its overflow comes to hide another part of it. */
-function clippedPart(element: Element): string {
-  const { clientWidth, clientHeight, scrollWidth, scrollHeight } = element;
-  const across = scrollWidth > clientWidth ? `${clientWidth} ${scrollWidth} ${element.scrollLeft}` : clientWidth > 1;
-  const down = scrollHeight > clientHeight ? `${clientHeight} ${scrollHeight} ${element.scrollTop}` : clientHeight > 1;
-  return `${across} ${down}`;
+  return isLabelable(element) || element.hasAttribute('aria-labelledby') || element.hasAttribute('aria-describedby');
 }

@@ -1,0 +1,37 @@
+import { ITEM_ROLES } from './meaning/roles.ts';
+import { type Item, wordsOf } from './tree/item.ts';
+import type { Outline, Place } from './tree/outline.ts';
+
+const MAX_CONTEXT = 400;
+
+/** Gives the place of a ref, or else its only replacement with the same role and name in the same context. */
+export function rebind(outline: Outline, ref: string): Place | undefined {
+  const old = outline.find(ref);
+  if (!old || outline.holds(old)) return old;
+  const { kind, role, name, href, look } = old.node;
+  const context = contextOf(old);
+  const equals = outline.places.filter((place) => {
+    const { node } = place;
+    if (node.name !== name || node.role !== role || node.kind !== kind || node.href !== href || node.look !== look)
+      return false;
+    return contextOf(place) === context;
+  });
+  const [only] = equals;
+  // One that stood beside the old one is its twin, and not its replacement.
+  return only && equals.length === 1 && only.born > old.turn ? only : undefined;
+}
+
+/** Gives the groups around a place, with the words of the row or card that it is in. */
+function contextOf(place: Place): string {
+  const parts: string[] = [];
+  let record: Item | undefined;
+  for (let at = place.parent; at; at = at.parent) {
+    parts.push(`${at.node.role} ${at.node.name ?? ''}`);
+    if (ITEM_ROLES.has(at.node.role)) record ??= at.item;
+  }
+  parts.push(record ? wordsOf(record.children, MAX_CONTEXT, (item) => item.facts.role === 'link') : '');
+  // Outside a record, only the text before a button tells what it acts on. A field is known by its own name.
+  if (!record && (place.node.role === 'button' || place.node.evidence || !place.node.name))
+    parts.push(place.after ?? '');
+  return parts.join('\n');
+}
