@@ -1,5 +1,4 @@
-import { ITEM_ROLES } from './meaning/roles.ts';
-import { type Item, wordsOf } from './tree/item.ts';
+import { wordsOf } from './tree/item.ts';
 import type { Outline, Place } from './tree/outline.ts';
 
 const MAX_CONTEXT = 400;
@@ -24,11 +23,8 @@ export function rebind(outline: Outline, ref: string): Place | undefined {
 /** Gives the groups around a place, with the words of the row or card that it is in. */
 function contextOf(place: Place): string {
   const parts: string[] = [];
-  let record: Item | undefined;
-  for (let at = place.parent; at; at = at.parent) {
-    parts.push(`${at.node.role} ${at.node.name ?? ''}`);
-    if (ITEM_ROLES.has(at.node.role)) record ??= at.item;
-  }
+  const { record } = place;
+  for (let at = place.parent; at; at = at.parent) parts.push(`${at.node.role} ${at.node.name ?? ''}`);
   parts.push(record ? wordsOf(record.children, MAX_CONTEXT, (item) => item.facts.role === 'link') : '');
   // Outside a record, only the text before a button tells what it acts on. A field is known by its own name.
   if (!record && (place.node.role === 'button' || place.node.evidence || !place.node.name))

@@ -27,6 +27,7 @@ export class Versions {
 }
 
 function editsBetween(before: readonly Node[], after: readonly Node[]): Edit[] {
+  if (before.length === 0) return [{ at: 0, nodes: [...after] }];
   let start = 0;
   while (start < before.length && before[start] === after[start]) start++;
   let [endBefore, endAfter] = [before.length, after.length];
@@ -37,24 +38,36 @@ function editsBetween(before: readonly Node[], after: readonly Node[]): Edit[] {
   const positions = new Map<Node, number>();
   for (let i = start; i < endBefore; i++) positions.set(before[i] as Node, i);
 
+  const changed = after.slice(start, endAfter);
+  const origins = changed.map((node) => positions.get(node) ?? -1);
+
   const edits: Edit[] = [];
-  let at = start;
-  let nodes: Node[] = [];
-  const keepFrom = (position: number) => {
-    if (position > at || nodes.length > 0) {
-      edits.push({ at, remove: position - at, nodes });
-      nodes = [];
-    }
-    at = position + 1;
-  };
-  for (let i = start; i < endAfter; i++) {
-    const node = after[i] as Node;
-    const position = positions.get(node) ?? -1;
-    // A node that came from far ahead is sent again, so that all it jumped over can stay.
-    const jumped = position > at && positions.get(after[i + 1] as Node) === at;
-    if (position >= at && !jumped) keepFrom(position);
-    else nodes.push(node);
+  let [at, from] = [start, 0];
+  for (const kept of [...longestRise(origins), changed.length]) {
+    const position = origins[kept] ?? endBefore;
+    if (position > at || kept > from) edits.push({ at, remove: position - at, nodes: changed.slice(from, kept) });
+    [at, from] = [position + 1, kept + 1];
   }
-  keepFrom(endBefore);
   return edits;
+}
+
+/** Gives the indexes of a longest rising run among the values that are not negative: the nodes that can stay put. */
+function longestRise(values: readonly number[]): number[] {
+  // ends[n] is the index of the least value that ends a run of n + 1.
+  const ends: number[] = [];
+  const previous = new Int32Array(values.length);
+  values.forEach((value, index) => {
+    if (value < 0) return;
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((values[ends[middle] as number] as number) < value) low = middle + 1;
+      else high = middle;
+    }
+    previous[index] = ends[low - 1] ?? -1;
+    ends[low] = index;
+  });
+  const run: number[] = [];
+  for (let index = ends.at(-1) ?? -1; index >= 0; index = previous[index] ?? -1) run.push(index);
+  return run.reverse();
 }

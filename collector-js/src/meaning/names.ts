@@ -21,14 +21,14 @@ export interface Naming {
 
 /** Gives the elements that an element's name, description and error are tied to. A table's top row can name a field. */
 export function tiedElements(element: Element, sight: Sight): Element[] {
- const topRow = isNativeField(element) && element.closest('table')?.querySelector('tr');
+  const topRow = isNativeField(element) && element.closest('table')?.querySelector('tr');
   return [
     ...referenced(element, 'aria-labelledby'),
     ...referenced(element, 'aria-describedby'),
     ...referenced(element, 'aria-errormessage'),
     ...sight.labelsOf(element),
- ...(topRow ? [topRow] : []),
- ];
+    ...(topRow ? [topRow] : []),
+  ];
 }
 
 /** Gives the name that the author stated with ARIA or a label element. */

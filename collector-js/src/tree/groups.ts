@@ -80,7 +80,9 @@ export function couldBeCard(view: View, content: readonly Item[]): boolean {
 
 /** Knows a card by its class, since a list of one has nothing to compare it with. */
 export function isCalledCard(element: Element): boolean {
-  return /(^|[\s_-])(card|tile|item|entry|result|product|post|listing)(\s|$)/i.test(element.getAttribute('class') ?? '');
+  return /(^|[\s_-])(card|tile|item|entry|result|product|post|listing)(\s|$)/i.test(
+    element.getAttribute('class') ?? '',
+  );
 }
 
 /** Describes a heading, header cell, image or gauge. */

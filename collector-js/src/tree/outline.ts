@@ -4,15 +4,18 @@ import type { Item } from './item.ts';
 import { looksOf } from './look.ts';
 
 const FEWEST_RETIRED = 2000;
+const MAX_SUBJECT_PARTS = 8;
 
 /** A ref with the node that it last stood for. */
 export interface Place {
   node: Node;
   item: Item;
   parent: Place | undefined;
-  /** The first words of the row or card that a button acts on. A list can reuse the same elements for another record. */
- subject: string;
- /** The first and the last outline that held it. */
+  /** The row or card around it, as that was when the outline last held it. */
+  record: Item | undefined;
+  /** The first words of the record that a button acts on. A list can reuse the same elements for another record. */
+  subject: string;
+  /** The first and the last outline that held it. */
   born: number;
   turn: number;
   /** The text before it among its siblings. */
@@ -39,7 +42,7 @@ export class Outline {
   draw(items: readonly Item[]): void {
     this.turn++;
     this.places = [];
-    this.add(items, undefined, '');
+    this.add(items, undefined, undefined);
     const room = 2 * this.places.length + FEWEST_RETIRED;
     if (this.numbered.size <= 2 * room) return;
     for (const [number, place] of this.numbered) {
@@ -71,18 +74,19 @@ export class Outline {
     return [this.ofOthers.get(element), this.ofTexts.get(element)].find((place) => place && this.holds(place));
   }
 
-  private add(siblings: readonly Item[], parent: Place | undefined, subject: string): void {
+  private add(siblings: readonly Item[], parent: Place | undefined, record: Item | undefined): void {
     const items = withoutRepeatedLabels(siblings);
     const looks = looksOf(items);
     let text: string | undefined;
     for (const item of items) {
-      const place = this.place(item, parent, looks?.get(item), subject && actsOnRecord(item) ? subject : '');
+      const place = this.place(item, parent, looks?.get(item), record && actsOnRecord(item) ? subjectOf(record) : '');
+      place.record = record;
       place.turn = this.turn;
       place.parent = parent;
       place.after = text;
       if (item.facts.kind === 'text') text = item.facts.name;
       this.places.push(place);
-      if (item.children.length > 0) this.add(item.children, place, ITEM_ROLES.has(item.facts.role) ? subjectOf(item) : subject);
+      if (item.children.length > 0) this.add(item.children, place, ITEM_ROLES.has(item.facts.role) ? item : record);
     }
   }
 
@@ -94,7 +98,8 @@ export class Outline {
   private place(item: Item, parent: Place | undefined, look: string | undefined, subject: string): Place {
     const parentRef = parent?.node.ref;
     const last = item.place && this.usable(item.place);
-    if (last?.item === item && last.node.parent === parentRef && last.node.look === look && last.subject === subject) return last;
+    if (last?.item === item && last.node.parent === parentRef && last.node.look === look && last.subject === subject)
+      return last;
 
     const { facts, anchor } = item;
     const known =
@@ -102,11 +107,14 @@ export class Outline {
         ? this.ofTexts
         : this.ofOthers;
     let place = known.get(anchor);
-    place = place?.node.role === facts.role && place.node.name === facts.name && place.subject === subject ? this.usable(place) : undefined;
+    place =
+      place?.node.role === facts.role && place.node.name === facts.name && place.subject === subject
+        ? this.usable(place)
+        : undefined;
     const node: Node = { ref: place?.node.ref ?? this.prefix + ++this.refs, parent: parentRef, ...facts };
     if (look) node.look = look;
     if (!place) {
-      place = { node, item, parent, subject, born: this.turn, turn: 0, after: undefined };
+      place = { node, item, parent, record: undefined, subject, born: this.turn, turn: 0, after: undefined };
       known.set(anchor, place);
       this.numbered.set(this.refs, place);
     } else if (!same(place.node, node)) {
@@ -123,7 +131,7 @@ function actsOnRecord({ facts }: Item): boolean {
 }
 
 function subjectOf(record: Item): string {
-  for (const { facts } of record.children) {
+  for (const { facts } of record.children.slice(0, MAX_SUBJECT_PARTS)) {
     if ((facts.kind === 'text' || facts.role === 'link') && facts.name && /\p{L}/u.test(facts.name)) return facts.name;
   }
   return '';

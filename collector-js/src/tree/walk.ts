@@ -146,7 +146,8 @@ export class Walk {
     if (view.tag === 'label' && element instanceof HTMLLabelElement) {
       const field = element.control;
       entry.watch(LABELLED, field);
- if (field?.matches('[type=checkbox], [type=radio], [type=file]')) entry.watch(LABELLED_STATE, LABELLED_STATE.read(element));
+      if (field?.matches('[type=checkbox], [type=radio], [type=file]'))
+        entry.watch(LABELLED_STATE, LABELLED_STATE.read(element));
       if (field) return labelContent(found, field);
     }
     if (element instanceof SVGElement && !signs?.evidence) found.content = drawingPart(found);
@@ -167,7 +168,9 @@ export class Walk {
     if (role || !couldBeCard(view, content)) return undefined;
     const repeated = isRepeated(element);
     entry.watch(REPEATED, repeated);
-    return repeated || view.traits.framed || isCalledCard(element) ? itemOf(element, { kind: 'group', role: 'card' }, content) : undefined;
+    return repeated || view.traits.framed || isCalledCard(element)
+      ? itemOf(element, { kind: 'group', role: 'card' }, content)
+      : undefined;
   }
 }
 
