@@ -4,7 +4,7 @@ import { Fault } from '../shared/fault.ts';
 import { ignore } from '../shared/signal.ts';
 import { createTab } from './group.ts';
 import { load, reloadTab } from './ops/navigate.ts';
-import { assign, tabs } from './registry.ts';
+import { assign, save, tabs } from './registry.ts';
 import type { Run } from './run.ts';
 import { type Tab, TOP } from './tab.ts';
 
@@ -49,6 +49,8 @@ async function start(run: Run, tab: Tab, url: string): Promise<void> {
   tab.record.dialog = undefined;
   await tab.cdp.send('Emulation.clearDeviceMetricsOverride').catch(ignore);
   await load(run, tab, url, true);
+  tab.record.unstarted = false;
+  void save();
   await run.until(() => !tab.navigating.has(TOP), 1000);
   run.replacingPage = false;
   // Going back must not lead to the empty page, or to an earlier task's.
@@ -58,7 +60,12 @@ async function start(run: Run, tab: Tab, url: string): Promise<void> {
 export async function open(run: Run, { url, tabUrlPrefix }: Open): Promise<void> {
   const { task } = run;
   const held = task.tabs.at(-1);
-  if (held) return held.attachment.active && !held.gone ? undefined : wake(run, held);
+  if (held) {
+    if (!held.attachment.active || held.gone) await wake(run, held);
+    const empty = held.record.own && held.url === 'about:blank' && task.tabs.length === 1;
+    if (url && (held.record.unstarted || empty)) await start(run, held, url);
+    return;
+  }
 
   const [listed, { pickedTab }] = await Promise.all([
     openTabs(),
@@ -86,6 +93,8 @@ export async function open(run: Run, { url, tabUrlPrefix }: Open): Promise<void>
     exact[0] ??
     free.find((tab) => isOwn(tab) && new URL(tab.url).origin === origin);
   const tab = assign(task, chosen?.id ?? (await createTab()), !chosen);
+  tab.record.unstarted = tab.record.own;
+  void save();
   if (chosen && (!tab.record.own || !tab.attachment.active)) await wake(run, tab);
   if (tab.record.own) await start(run, tab, href);
 }

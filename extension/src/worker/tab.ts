@@ -20,6 +20,8 @@ export interface TabRecord {
   id: number;
   /** JEV opened it, so JEV may reload and close it. */
   own: boolean;
+  /** Its task was cut short before the start address loaded, so it is empty or shows an earlier task's page. */
+  unstarted?: boolean;
   /** The sensitive texts typed into it. */
   typed: string[];
   dialog?: Dialog;
