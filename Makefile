@@ -21,6 +21,12 @@ package: extension
 	done
 	scripts/package dist/binaries dist
 
+.PHONY: soak
+
+# ARGS goes to the test, such as "-seed 2 -only crashed".
+soak: build browser
+	go test -count=1 -timeout 0 -v ./e2e/soak -tasks 1000 -faults 200 $(ARGS)
+
 .PHONY: demo
 
 demo: build browser
