@@ -59,6 +59,13 @@ miniwob: build browser
 refind: build browser
 	@go run ./bench/refind/report $(ARGS)
 
+.PHONY: picture
+
+# Leaves the README's picture, and in bin the other looks of that state.
+picture: build browser
+	UI_PICTURES=$(CURDIR)/bin go test -count=1 -run TestConfirmAndDecline ./e2e/ui
+	cp bin/panel-confirm-light-360.png docs/side-panel.png
+
 lint: extension
 	$(GOLANGCI_LINT) run
 	$(NPM_BIN)/biome ci --error-on-warnings

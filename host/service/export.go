@@ -1,14 +1,17 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
+	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/tidwall/gjson"
+
+	"jevbrowser/host/records/extract"
 	"jevbrowser/host/records/rows"
 	"jevbrowser/schemas"
 )
@@ -18,7 +21,7 @@ func (s *server) export(ctx context.Context, request schemas.ExportRequest) (*sc
 	if err != nil {
 		return nil, err
 	}
-	file := &schemas.Exported{Name: "jev-findings-" + task.ID[:min(8, len(task.ID))] + "." + request.Format}
+	file := &schemas.Exported{Name: fmt.Sprintf("jev-findings-%.8s.%s", task.ID, request.Format)}
 	var content strings.Builder
 	switch request.Format {
 	case "json":
@@ -26,7 +29,8 @@ func (s *server) export(ctx context.Context, request schemas.ExportRequest) (*sc
 		encoder.SetIndent("", "  ")
 		file.Type, err = "application/json", encoder.Encode(task.Evidence)
 	case "csv":
-		file.Type, err = "text/csv", writeFindings(&content, task.Evidence)
+		content.WriteString("\ufeff") // or Excel reads it in a legacy encoding
+		file.Type, err = "text/csv", extract.Write(&content, &schemas.Extraction{Records: findingRows(task.Evidence)}, "csv")
 	default:
 		err = errors.New("findings are exported as json or csv")
 	}
@@ -34,24 +38,55 @@ func (s *server) export(ctx context.Context, request schemas.ExportRequest) (*sc
 	return file, err
 }
 
-// writeFindings gives a row to each node that says something. The cells of one table row or card share a group.
-func writeFindings(out io.Writer, findings []schemas.Evidence) error {
-	// Without the byte order mark, Excel reads the file in a legacy encoding.
-	if _, err := io.WriteString(out, "\ufeff"); err != nil {
-		return err
-	}
-	table := rows.NewCSV(out)
-	table.Write([]string{"finding", "group", "role", "text", "value", "link", "title", "url", "observedAt"})
+// findingRows gives a row to each gathered record, to each node that says something and to each item of a
+// tool's result, with the address where it was found.
+func findingRows(findings []schemas.Evidence) []schemas.Record {
+	var all []schemas.Record
 	for _, finding := range findings {
+		first := len(all)
+		all = append(all, finding.Records...)
 		for _, node := range finding.Nodes {
-			text, value := strings.TrimSpace(node.Name+" "+node.Text), node.Value
-			if node.Checked != nil {
-				value = strconv.FormatBool(*node.Checked)
-			}
-			if text+value+node.Href != "" {
-				table.Write([]string{finding.ID, node.Parent, node.Role, text, value, node.Href, finding.Title, finding.URL, finding.ObservedAt.Format(time.RFC3339)})
+			if row, says := nodeRow(node); says {
+				all = append(all, row)
 			}
 		}
+		if finding.Tool != "" {
+			for _, item := range gjson.Parse(finding.Snapshot).Array() {
+				all = append(all, schemas.Record{Kind: schemas.RecordText, Text: cmp.Or(item.Str, item.Raw)})
+			}
+		}
+		for i := first; i < len(all); i++ {
+			all[i].Fields = withField(all[i].Fields, "found at", finding.URL)
+		}
 	}
-	return table.Flush()
+	return all
+}
+
+func nodeRow(node *schemas.Node) (row schemas.Record, says bool) {
+	row = schemas.Record{Kind: schemas.RecordText, Text: strings.TrimSpace(node.Name + " " + node.Text)}
+	value := node.Value
+	if node.Checked != nil {
+		value = strconv.FormatBool(*node.Checked)
+	}
+	// The cells of one table row or card share a group.
+	row.Fields = withField(withField(nil, "group", node.Parent), "role", node.Role)
+	if value != "" {
+		row.Fields = withField(row.Fields, "value", value)
+	}
+	if node.Href != "" {
+		row.Links = []schemas.RecordLink{{Href: node.Href}}
+	}
+	return row, row.Text+value+node.Href != ""
+}
+
+// withField adds to a JSON object, keeping its order and any field of the same name.
+func withField(object json.RawMessage, name, value string) json.RawMessage {
+	for gjson.GetBytes(object, name).Exists() {
+		name += "_"
+	}
+	earlier := strings.TrimSuffix(strings.TrimPrefix(string(object), "{"), "}")
+	if earlier != "" {
+		earlier += ","
+	}
+	return fmt.Appendf(nil, "{%s%s:%s}", earlier, rows.Encode(name), rows.Encode(value))
 }

@@ -1,8 +1,8 @@
 import type { Spec, Summary } from '../../../schemas/types.gen.ts';
 import { canResume } from './ask/question.tsx';
 import { useHost } from './context.ts';
-import type { Action } from './hooks.ts';
-import { Button } from './parts.tsx';
+import { useAction } from './hooks.ts';
+import { Button, Problem } from './parts.tsx';
 import { hasEnded } from './words.ts';
 
 const MORE_STEPS = 60;
@@ -19,14 +19,15 @@ function moreBudget({ steps, elapsedMs }: Summary): Spec {
 }
 
 /** Pause, Resume, Cancel and Show tab, as far as they apply. */
-export function Controls({ task, action }: { task: Summary; action: Action }) {
+export function Controls({ task }: { task: Summary }) {
+  const action = useAction();
   const { service, browser } = useHost();
   const { id } = task;
   const showTab = browser?.tabOf(id);
   const patch = task.reason === 'budget' ? moreBudget(task) : undefined;
   if (hasEnded(task) && !showTab) return null;
   return (
-    <div class="buttons">
+    <div class="buttons controls">
       {task.status === 'running' && (
         <Button icon="pause" onClick={() => action.run(() => service.call('pause', { id }))}>
           Pause
@@ -42,12 +43,14 @@ export function Controls({ task, action }: { task: Summary; action: Action }) {
           Show tab
         </Button>
       )}
-      <span class="spacer" />
       {!hasEnded(task) && (
-        <Button look="plain" onClick={() => action.run(() => service.call('cancel', { id }))}>
-          Cancel task
-        </Button>
+        <span class="last">
+          <Button look="plain" label="Cancel task" onClick={() => action.run(() => service.call('cancel', { id }))}>
+            Cancel
+          </Button>
+        </span>
       )}
+      <Problem error={action.error} />
     </div>
   );
 }

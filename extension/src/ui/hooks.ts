@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { type EffectCallback, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ServiceStatus, StatusRequest, Summary } from '../../../schemas/types.gen.ts';
 import type { Service } from '../shared/service.ts';
 import { useHost } from './context.ts';
@@ -9,10 +9,16 @@ const WAIT_MS = 3000;
 const STEADY_MS = 400;
 const MOVED_PX = 12;
 
+/** Runs an effect when a value's content changes. Each reply of the service is a new object, whatever it holds. */
+export function useEffectOn(value: unknown, effect: EffectCallback): void {
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the value stands for all that the effect depends on
+  useEffect(effect, [JSON.stringify(value)]);
+}
+
 /** Follows the service's status. It keeps the last one through an error. */
 export function useStatus(service: Service, request: StatusRequest): { status?: ServiceStatus; error?: Error } {
   const [state, setState] = useState<{ status?: ServiceStatus; error?: Error }>({});
-  useEffect(() => {
+  useEffectOn([service, request], () => {
     const following = new AbortController();
     void service.follow({
       request: { ...request, waitMs: WAIT_MS },
@@ -22,7 +28,7 @@ export function useStatus(service: Service, request: StatusRequest): { status?: 
       onError: (error) => setState(({ status }) => ({ status, error })),
     });
     return () => following.abort();
-  }, [service, JSON.stringify(request)]);
+  });
   return state;
 }
 
@@ -30,9 +36,9 @@ export function useStatus(service: Service, request: StatusRequest): { status?: 
 export function useTask(id: string): { task?: Summary; error?: Error } {
   const { service, status } = useHost();
   const [state, setState] = useState<{ task?: Summary; error?: Error }>({});
-  const version = JSON.stringify(status.tasks.find((line) => line.id === id) ?? status.revision);
+  const version = status.tasks.find((line) => line.id === id) ?? status.revision;
   const reading = useRef({ queue: Promise.resolve(), latest: 0 }).current;
-  useEffect(() => {
+  useEffectOn([service, id, version], () => {
     const turn = ++reading.latest;
     // One read at a time, so that a slow one is neither given up nor shown after a later one.
     reading.queue = reading.queue.then(async () => {
@@ -42,7 +48,7 @@ export function useTask(id: string): { task?: Summary; error?: Error } {
         (error) => setState({ error }),
       );
     });
-  }, [service, id, version]);
+  });
   return state;
 }
 
@@ -92,7 +98,7 @@ export function useSteady(element: { current: Element | null }): boolean {
       watcher.disconnect();
       clearTimeout(timer);
     };
-  }, []);
+  }, [element]);
   return steady;
 }
 

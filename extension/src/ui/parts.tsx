@@ -113,13 +113,19 @@ export function State({ line }: { line: TaskLine }) {
 /** How the service quotes a page's words. */
 export const QUOTATION = /("(?:[^"\\]|\\.)*")/;
 
+/** Other escapes stay as they are, since they stand for characters that cannot be seen. */
+const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\', n: '\n', t: '\t', u00a0: '\u00a0', u202f: '\u202f' };
+
+const unquote = (quotation: string) =>
+  quotation.slice(1, -1).replace(/\\(u\w{4}|.)/g, (whole, code) => ESCAPES[code] ?? whole);
+
 /** Sets a page's words apart from JEV's own, and keeps their writing direction from spilling over. */
 export const Quoted = ({ text }: { text: string }) => (
   <>
     {text.split(QUOTATION).map((part, index) =>
       index % 2 ? (
-        <q key={index}>
-          <bdi>{part.slice(1, -1).replace(/\\(["\\])/g, '$1')}</bdi>
+        <q key={part}>
+          <bdi>{unquote(part)}</bdi>
         </q>
       ) : (
         part
@@ -130,5 +136,5 @@ export const Quoted = ({ text }: { text: string }) => (
 
 /** Words an action, whose label starts with its operation. */
 export const Deed = ({ label }: { label: string }) => (
-  <Quoted text={label.replace(/^\w+/, (op) => VERBS[op as Op] ?? op)} />
+  <Quoted text={label === 'wait_for' ? 'Wait for the page' : label.replace(/^\w+/, (op) => VERBS[op as Op] ?? op)} />
 );

@@ -1,7 +1,7 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { ignore } from '../shared/signal.ts';
 import { useHost } from './context.ts';
-import { useAction } from './hooks.ts';
+import { useAction, useEffectOn } from './hooks.ts';
 import { Button, Problem } from './parts.tsx';
 
 /** The sites that the user has allowed for every task. */
@@ -11,7 +11,7 @@ export function Sites() {
   const action = useAction();
   // A grant is an answer to one of these.
   const asking = status.tasks.filter(({ reason }) => reason === 'origin_blocked' || reason === 'login_required');
-  useEffect(() => void service.call('sites', {}).then(setSites, ignore), [service, JSON.stringify(asking)]);
+  useEffectOn([service, asking], () => void service.call('sites', {}).then(setSites, ignore));
   if (!sites?.length) return null;
   const remove = (site: string) => action.run(() => service.call('sites', { remove: site }).then(setSites));
   return (

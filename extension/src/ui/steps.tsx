@@ -25,8 +25,8 @@ export function StepLine({ entry }: { entry: HistoryEntry }) {
 
 export const CheckResults = ({ verification }: { verification: Verification }) => (
   <ul class="steps" aria-label="Checks">
-    {verification.checks.map(({ check, passed, detail }, index) => (
-      <li key={index} class={`step ${passed ? 'check' : 'cross'}`}>
+    {verification.checks.map(({ check, passed, detail }) => (
+      <li key={JSON.stringify(check)} class={`step ${passed ? 'check' : 'cross'}`}>
         <Icon name={passed ? 'check' : 'cross'} />
         <span>
           <span class="unseen">{passed ? 'Holds: ' : 'Does not hold: '}</span>

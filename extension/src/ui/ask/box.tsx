@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useMemo, useRef } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Pending, Summary } from '../../../../schemas/types.gen.ts';
 import type { Marks } from '../../shared/marks.ts';
 import { useHost } from '../context.ts';
-import { type Action, useSteady } from '../hooks.ts';
+import { type Action, useEffectOn, useSteady } from '../hooks.ts';
 
 export interface Asking {
   task: Summary;
@@ -40,9 +40,9 @@ export const PanelOnly = () => <p class="soft">Your settings allow this only in 
 /** Highlights nodes in the task's page while the component is shown. */
 export function useMarks(marks: Marks): void {
   const { browser } = useHost();
-  const marker = useMemo(() => browser?.marker(), []);
-  useEffect(() => marker?.draw(marks), [JSON.stringify(marks)]);
-  useEffect(() => () => marker?.close(), []);
+  const [marker] = useState(() => browser?.marker());
+  useEffectOn(marks, () => marker?.draw(marks));
+  useEffect(() => marker?.close, [marker]);
 }
 
 /** Highlights the node that a question is about. */

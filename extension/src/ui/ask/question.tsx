@@ -2,8 +2,8 @@
 import type { FunctionComponent } from 'preact';
 import type { Summary } from '../../../../schemas/types.gen.ts';
 import { useHost } from '../context.ts';
-import type { Action } from '../hooks.ts';
-import { Button, Quoted } from '../parts.tsx';
+import { useAction } from '../hooks.ts';
+import { Button, Problem, Quoted } from '../parts.tsx';
 import { HEADLINES, hasEnded } from '../words.ts';
 import { type Asking, Box } from './box.tsx';
 import { Choice } from './choice.tsx';
@@ -51,18 +51,31 @@ export function canResume(task: Summary): boolean {
   return isStopped(task) && (!form || form === Choice || task.reason === 'login_required');
 }
 
-export function Question({ task, action }: { task: Summary; action: Action }) {
+function Answering({ Answer, ...asked }: Omit<Asking, 'action'> & { Answer: FunctionComponent<Asking> }) {
+  const action = useAction();
+  return (
+    <>
+      <Answer {...asked} action={action} />
+      <Problem error={action.error} />
+    </>
+  );
+}
+
+export function Question({ task }: { task: Summary }) {
   const { reason = '', pending, message } = task;
   if (!isStopped(task)) return null;
   const Answer = formFor(task);
   // The key drops what was typed or chosen for an earlier question.
-  if (Answer && pending) return <Answer key={JSON.stringify(pending)} task={task} pending={pending} action={action} />;
+  if (Answer && pending)
+    return <Answering key={JSON.stringify(pending)} Answer={Answer} task={task} pending={pending} />;
+  const words = <p class="soft">{ADVICE[reason] ?? <Quoted text={message} />}</p>;
+  if (reason === 'requested') return words;
   return (
     <Box
       title={HEADLINES[reason] ?? 'The task has stopped'}
       calm={reason !== 'login_required' && reason !== 'challenge'}
     >
-      <p class="soft">{ADVICE[reason] ?? <Quoted text={message} />}</p>
+      {words}
     </Box>
   );
 }

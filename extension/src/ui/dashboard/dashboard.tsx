@@ -3,7 +3,7 @@ import type { ServiceStatus } from '../../../../schemas/types.gen.ts';
 import { needsUser } from '../../shared/attention.ts';
 import { Service, Unauthorized } from '../../shared/service.ts';
 import { HostContext } from '../context.ts';
-import { useFocusKeeper, useStatus } from '../hooks.ts';
+import { useEffectOn, useFocusKeeper, useStatus } from '../hooks.ts';
 import { Brand, Icon, Notice } from '../parts.tsx';
 import { Sites } from '../sites.tsx';
 import { NEW_TASK, useAddress } from './address.ts';
@@ -56,11 +56,11 @@ function Workspace({ service, task, creating }: { service: Service; task: string
   }, [asking]);
   const main = useFocusKeeper<HTMLElement>();
   const arrived = useRef(false);
-  useEffect(() => {
+  useEffectOn([task, creating], () => {
     if (arrived.current) main.current?.focus({ preventScroll: true });
     arrived.current = true;
     scrollTo(0, 0);
-  }, [task, creating]);
+  });
   if (error instanceof Unauthorized) return <Locked title="This link no longer works" />;
   const host = status && { service, status };
   return (

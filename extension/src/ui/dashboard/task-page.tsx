@@ -81,7 +81,6 @@ function Delete({ id }: { id: string }) {
 export function TaskPage({ id }: { id: string }) {
   const { status } = useHost();
   const { task, error } = useTask(id);
-  const action = useAction();
   if (!task) return <Problem error={error} />;
   const listed = status.tasks.find((line) => line.id === id);
   const line: TaskLine = {
@@ -112,9 +111,8 @@ export function TaskPage({ id }: { id: string }) {
           </p>
         )}
       </div>
-      <Question task={task} action={action} />
-      <Problem error={action.error} />
-      <Controls task={task} action={action} />
+      <Question task={task} />
+      <Controls task={task} />
       <div class="card padded stack loose">
         <Figures task={task} />
         <TimeSplit task={task} />

@@ -4,7 +4,7 @@ import { attentionText, isFresh, needsUser } from '../../shared/attention.ts';
 import { Question } from '../ask/question.tsx';
 import { useHost } from '../context.ts';
 import { Controls } from '../controls.tsx';
-import { useAction, useFocusKeeper, useTask } from '../hooks.ts';
+import { useFocusKeeper, useTask } from '../hooks.ts';
 import { Button, Icon, Notice, Problem, State } from '../parts.tsx';
 import { CheckResults, StepLine } from '../steps.tsx';
 import { ago, hasEnded, hostOf, plural } from '../words.ts';
@@ -47,7 +47,6 @@ function Steps({ task }: { task: Summary }) {
 function Details({ line, profileId }: { line: TaskLine; profileId?: string }) {
   const { status } = useHost();
   const { task, error } = useTask(line.id);
-  const action = useAction();
   if (!task) return <Problem error={error} />;
   const other = status.extension.profiles.find(({ id }) => id === line.profileId)?.name ?? 'another profile';
   const elsewhere =
@@ -63,9 +62,8 @@ function Details({ line, profileId }: { line: TaskLine; profileId?: string }) {
       )}
       <Steps task={task} />
       {task.verification && <CheckResults verification={task.verification} />}
-      <Question task={task} action={action} />
-      <Problem error={action.error} />
-      <Controls task={task} action={action} />
+      <Question task={task} />
+      <Controls task={task} />
     </div>
   );
 }
