@@ -15,7 +15,7 @@ import (
 )
 
 // twoSteps has a first button whose effect takes as long as JEV waits for one, and a second one.
-const twoSteps = `<button onclick="report('first'); fetch('/delay?ms=60000')">First</button><button onclick="report('second')">Second</button><input aria-label="Note">`
+const twoSteps = `<button onclick="fetch('/delay?ms=60000'); setTimeout(() => report('first'))">First</button><button onclick="report('second')">Second</button><input aria-label="Note">`
 
 // midway starts a task on twoSteps, and returns while its first click waits for its effect.
 func midway(t *testing.T) (site *rig.Site, id string) {
@@ -189,18 +189,28 @@ func TestALoginFinishesBesideAPasswordManager(t *testing.T) {
 }
 
 func TestAnOutdatedWorkerIsReloaded(t *testing.T) {
-	worker := filepath.Join(jev.Data.Extension(), "worker.js")
+	t.Parallel()
+	own := rig.New(t)
+	browser := own.Chrome(t, rig.ChromeOptions{})
+	holds := func(script string) {
+		eventually(t, func(c *assert.CollectT) {
+			value, err := browser.Eval(rig.Worker, script)
+			assert.True(c, value.Bool(), "%s: %v", script, err)
+		})
+	}
+	worker := filepath.Join(own.Data.Extension(), "worker.js")
 	current, err := os.ReadFile(worker)
 	require.NoError(t, err)
-	// This worker names another build, and by the time it says so the files on disk are current again.
-	old := strings.ReplaceAll(string(current), extension.Build(), "old") + `; globalThis.old = true`
-	require.NoError(t, os.WriteFile(worker, []byte(old), 0o600))
-	inWorker(t, `await chrome.storage.local.set({disconnected: true}); setTimeout(() => chrome.runtime.reload(), 50)`)
-	eventually(t, func(c *assert.CollectT) { assert.True(c, inWorker(c, `return globalThis.old`).Bool()) })
-	require.NoError(t, os.WriteFile(worker, current, 0o600))
-	inWorker(t, `await chrome.storage.local.set({disconnected: false})`)
 
-	awaitLink(t)
-	require.False(t, inWorker(t, `return globalThis.old`).Exists())
-	rig.Completed(t, run(t, rig.Page(t, openButton).URL, click("Open")))
+	// This worker names another build, and by the time it connects the files on disk are current again.
+	old := "globalThis.old = true;" + strings.ReplaceAll(string(current), extension.Build(), "old")
+	require.NoError(t, os.WriteFile(worker, []byte(old), 0o600))
+	holds(`chrome.storage.local.set({disconnected: true}).then(() => setTimeout(() => chrome.runtime.reload(), 200))`)
+	holds(`globalThis.old && !!chrome.storage`)
+	require.NoError(t, os.WriteFile(worker, current, 0o600))
+	holds(`void chrome.storage.local.set({disconnected: false}) ?? true`)
+
+	holds(`chrome.storage.session.get().then(({link}) => !globalThis.old && link.state == 'connected')`)
+	site := rig.Page(t, openButton)
+	rig.Completed(t, own.Finish(t, schemas.Spec{URL: site.URL, Browser: schemas.BrowserExtension, Steps: steps{click("Open")}}))
 }
