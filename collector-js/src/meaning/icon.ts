@@ -9,7 +9,7 @@ const ICON_CLASS =
 const FILLER = words(`icon icons ico svg img image png btn button link ui js mui root fa fas far solid regular light
   outline outlined filled fill line round rounded sharp thin only corner all state widget div fw xs sm md lg xl small medium large wrapper wrap
   container inner item active primary secondary default flex inline block relative absolute cursor pointer clickable
-  black white px dp`);
+  black white px dp font size color inherit`);
 // A name that followed these would change, and its ref with it, as the control is used.
 const STATE_CLASS = /^(is|has)-|(^|-)(state|hover(ed)?|focus(ed)?|active|selected)(-|$)/;
 const IMAGE_PROPERTIES = ['content', 'backgroundImage', 'maskImage'] as const;

@@ -7,6 +7,7 @@ import { clip, tidy } from '../strings.ts';
 import { generatedText, iconName } from './icon.ts';
 import { nearbyText } from './nearby.ts';
 import { CHECKABLE_ROLES, CONTROL_ROLES, FIELD_ROLES, isEditor, isNativeField, roleOf } from './roles.ts';
+import { shellOf } from './shell.ts';
 
 export const MAX_NAME = 300;
 const MAX_UNSEEN_NAME = 80;
@@ -21,12 +22,14 @@ export interface Naming {
 
 /** Gives the elements that an element's name, description and error are tied to. A table's top row can name a field. */
 export function tiedElements(element: Element, sight: Sight): Element[] {
+  const shell = shellOf(element, sight);
   const topRow = isNativeField(element) && element.closest('table')?.querySelector('tr');
   return [
     ...referenced(element, 'aria-labelledby'),
     ...referenced(element, 'aria-describedby'),
     ...referenced(element, 'aria-errormessage'),
     ...sight.labelsOf(element),
+    ...(shell ? [shell.element] : []),
     ...(topRow ? [topRow] : []),
   ];
 }
@@ -98,7 +101,7 @@ export function nameControl(element: Element, role: string, content: string, sig
   }
   // A list of choices that pops up lies beside whatever happens to be there.
   if (role === 'listbox' && !isNativeField(element)) return { name: '' };
-  const { text, sure, sources } = nearbyText(element, sight, checkable);
+  const { text, sure, sources } = nearbyText(shellOf(element, sight)?.element ?? element, sight, checkable);
   const placeholder = placeholderOf(element);
   if (placeholder && !sure) return { name: placeholder, from: 'placeholder', sources };
   return text ? { name: text, from: 'nearby', sources } : { name: '', sources };

@@ -71,9 +71,9 @@ function beside(start: Element, way: Way, sight: Sight): { text: string; from: N
       if (isBlank(node.data) || sight.viewOf(node.parentElement).shows(node)) part = node.data;
     } else if (isElement(node)) {
       const view = sight.viewOf(node);
-      if (view.gone) continue;
+      if (view.gone || isReplaced(node, sight)) continue;
       if (node.matches(FIELDS) || node.querySelector(FIELDS)) return from ? finished(text, from) : 'field';
-      const dangling = node instanceof HTMLLabelElement && !node.control;
+      const dangling = node instanceof HTMLLabelElement && (!node.control || isReplaced(node.control, sight));
       if (!dangling && node.matches(NOT_A_LABEL)) {
         if (!from && way === 'previousSibling' && hasWords(sight.textOf(node))) return 'field';
         break;
@@ -88,6 +88,11 @@ function beside(start: Element, way: Way, sight: Sight): { text: string; from: N
     if (from && (block || node.nodeName === 'LABEL')) break;
   }
   return from && finished(text, from);
+}
+
+/** Finds a select that a widget has hidden, and whose label is now the widget's. */
+function isReplaced(element: Element, sight: Sight): boolean {
+  return element.localName === 'select' && !sight.viewOf(element).seen;
 }
 
 function finished(raw: string, from: Node): { text: string; from: Node } | undefined {

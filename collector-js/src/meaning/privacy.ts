@@ -9,7 +9,8 @@ const NO_TEXT = words('button submit reset image file checkbox radio range color
 const FEWEST_CODE_BOXES = 4;
 
 const BY_AUTOCOMPLETE: readonly (readonly [Privacy, RegExp])[] = [
-  ['password', /\b(current|new)-password\b/],
+  // Not new-password, which pages put on any field to keep autofill away.
+  ['password', /\bcurrent-password\b/],
   ['code', /\bone-time-code\b/],
   ['card', /\bcc-(number|csc|exp)/],
 ];

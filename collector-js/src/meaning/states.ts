@@ -7,6 +7,7 @@ import { formOf } from './form.ts';
 import { MAX_NAME } from './names.ts';
 import { privacyOf } from './privacy.ts';
 import { CHECKABLE_ROLES, FIELD_ROLES, isEditor, isNativeField, type NativeField } from './roles.ts';
+import { pickedIn, shellOf } from './shell.ts';
 
 /** A node without its place in the tree. */
 export type Facts = Omit<Node, 'ref' | 'parent'>;
@@ -129,7 +130,10 @@ function shownValue(view: View, content: string, sight: Sight): string {
   const { element } = view;
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map((option) => tidy(option.label)).join(', ');
-  if (isNativeField(element)) return element.value;
+  if (isNativeField(element)) {
+    const shell = !element.value && shellOf(element, sight);
+    return shell ? pickedIn(shell, sight) : element.value;
+  }
   if (!isEditor(element))
     return element.getAttribute('aria-valuenow') ?? element.getAttribute('aria-valuetext') ?? content;
   const isPlaceholder = ({ element: inner }: View) =>

@@ -25,7 +25,9 @@ export function isLeaf({ facts, children }: Item): boolean {
 }
 
 /** Gives what a person reads in a leaf. A field gives its value, which a private one does not have. */
-export function wordsIn({ facts, shown }: Item): string {
+export function wordsIn({ element, facts, shown }: Item): string {
+  // A searchable select's value is the text beside its empty input.
+  if (facts.role === 'combobox' && element instanceof HTMLInputElement && !element.value) return '';
   if (facts.kind === 'text') return facts.role === 'img' ? '' : [facts.name, facts.value].filter(Boolean).join(' ');
   if (FIELD_ROLES.has(facts.role)) return facts.value ?? '';
   return shown ?? (facts.evidence === 'delegated' || facts.evidence === 'hover' ? (facts.name ?? '') : '');

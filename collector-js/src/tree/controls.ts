@@ -10,6 +10,7 @@ import { clip, hasWords, tidy } from '../strings.ts';
 import { isLarge } from './drawing.ts';
 import { amended, type Item, isControl, itemOf, NO_ITEMS, someItem, wordsOf } from './item.ts';
 
+const SELECTED_CLASS = /(^|\s|is-|--)(selected|checked|active)(\s|$)/;
 const MAX_WEAK_PARTS = 30;
 const MAX_DELEGATED_TEXT = 100;
 const COLLECTIONS = words('list table grid treegrid menu menubar tablist tree listbox radiogroup toolbar');
@@ -46,6 +47,7 @@ export function controlItem(found: Found, evidence?: string): Item {
   if (naming.from) facts.nameFrom = naming.from;
   if (shown && !FIELD_ROLES.has(role) && clip(shown, MAX_NAME) !== naming.name) facts.text = clip(shown, MAX_NAME);
   if (evidence) facts.evidence = evidence;
+  if (evidence && SELECTED_CLASS.test(element.getAttribute('class') ?? '')) facts.selected = true;
   addControlFacts(facts, view, shown, sight);
   const description = descriptionOf(element, facts, sight);
   if (description) facts.description = description;

@@ -4,10 +4,12 @@ import { iconName } from '../meaning/icon.ts';
 import { MAX_NAME, statedName, titleOf, unseenName } from '../meaning/names.ts';
 import { ITEM_ROLES } from '../meaning/roles.ts';
 import { addStates, type Facts } from '../meaning/states.ts';
+import { NOWHERE } from '../sight/area.ts';
 import type { View } from '../sight/view.ts';
 import { clip, tidy } from '../strings.ts';
 import type { Found } from './controls.ts';
 import { amended, type Item, isControl, itemOf, someItem, wordsOf } from './item.ts';
+import { isOnBackdrop } from './modal.ts';
 
 const CAPTIONS: Record<string, string> = { fieldset: 'legend', table: 'caption', figure: 'figcaption' };
 const NEVER_CARDS = words('html body td th tbody thead tfoot p label dt dd svg g');
@@ -30,10 +32,10 @@ export function groupItem(found: Found): Item | undefined {
   if (called) Object.assign(facts, { name: called, nameFrom: 'icon' });
   if (marked) addStates(facts, element);
   if (role === 'dialog' || role === 'alertdialog') {
-    if (element.matches(':modal, [aria-modal=true]')) facts.modal = true;
+    if (element.matches(':modal, [aria-modal=true]') || isOnBackdrop(element, sight)) facts.modal = true;
   }
   if (element instanceof HTMLFormElement) facts.form = formOf(element);
-  if (marked && holdsFewerThanStated(element, content)) facts.partial = true;
+  if (marked && !ITEM_ROLES.has(role) && holdsFewerThanStated(element, content)) facts.partial = true;
   return itemOf(element, facts, content);
 }
 
@@ -55,7 +57,7 @@ function holdsFewerThanStated(element: Element, content: readonly Item[]): boole
 /** Adds the room of a scroll area, and marks a virtual list: one that leaves long stretches empty. */
 export function scrolling(item: Item, view: View): Item {
   const scroll = view.room;
-  if (!scroll || !view.painted) return item;
+  if (!scroll || !view.painted || view.inner === NOWHERE) return item;
   const { element, box } = view;
   const edge = (end: 0 | -1) => {
     let last = item.children.at(end);

@@ -52,10 +52,11 @@ export function wordsOf(
   const add = (list: readonly Item[]) => {
     for (const item of list) {
       if (text.length > limit) return;
-      const { kind, name, nameFrom, role } = item.facts;
+      const { kind, name, role } = item.facts;
+      const words = item.shown ?? name;
       if (kind === 'control' && !controls(item)) continue;
       if (item.children.length > 0) add(item.children);
-      else if (kind !== 'group' && role !== 'img' && name && !nameFrom) text += text ? ` ${name}` : name;
+      else if (kind !== 'group' && role !== 'img' && words) text += text ? ` ${words}` : words;
     }
   };
   add(items);

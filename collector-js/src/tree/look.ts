@@ -21,7 +21,9 @@ export function looksOf(siblings: readonly Item[]): Map<Item, string> | undefine
       const [first] = twins;
       if (!first || twins.length > MAX_TWINS) continue;
       const plain =
-        FIELD_ROLES.has(first.facts.role) || (first.facts.name && !(first.element instanceof SVGTextElement));
+        FIELD_ROLES.has(first.facts.role) ||
+        first.facts.checked !== undefined ||
+        (first.facts.name && !(first.element instanceof SVGTextElement));
       if (twins.length === 1 && plain) continue;
       looks ??= new Map();
       for (const [i, look] of describeTwins(twins).entries()) if (look) looks.set(twins[i] as Item, look);

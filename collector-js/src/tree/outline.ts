@@ -1,6 +1,6 @@
 import type { Node } from '../../../schemas/types.gen.ts';
 import { ITEM_ROLES } from '../meaning/roles.ts';
-import type { Item } from './item.ts';
+import { type Item, isControl } from './item.ts';
 import { looksOf } from './look.ts';
 
 const FEWEST_RETIRED = 2000;
@@ -131,6 +131,7 @@ function actsOnRecord({ facts }: Item): boolean {
 }
 
 function subjectOf(record: Item): string {
+  if (record.shown && record.children.every(isControl)) return record.shown;
   for (const { facts } of record.children.slice(0, MAX_SUBJECT_PARTS)) {
     if ((facts.kind === 'text' || facts.role === 'link') && facts.name && /\p{L}/u.test(facts.name)) return facts.name;
   }

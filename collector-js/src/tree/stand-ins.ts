@@ -25,7 +25,7 @@ function liesOverItsPicture(view: View): boolean {
   const { element, parent } = view;
   if (!parent?.painted) return false;
   if (element.getAttribute('role') === 'combobox') return parent.seen || parent.parent?.seen === true;
-  if (element instanceof HTMLSelectElement) return view.inReach;
+  if (element instanceof HTMLSelectElement) return view.inReach && view.style.pointerEvents !== 'none';
   const { type } = element as HTMLInputElement;
   if (!STYLED_INPUTS.has(type) && type !== 'range') return false;
   // A slider's thumb or a drawn tick box holds its input, cut down to nothing.
@@ -53,7 +53,9 @@ export function labelContent(found: Found, field: Element): readonly Item[] {
   if (input.seen || labels.find((label) => sight.viewOf(label).seen) !== view.element) return content;
   const control = controlItem({ ...found, view: input, role: roleOf(field), signs: undefined, content: NO_ITEMS });
   // What is drawn in the label is the control's picture.
-  return [control, ...content.filter((item) => item.facts.evidence !== 'pointer')];
+  const isPicture = (item: Item) =>
+    item.facts.evidence === 'pointer' || (item.facts.evidence && item.element.contains(field));
+  return [control, ...content.filter((item) => !isPicture(item))];
 }
 
 /** Offers upload on the control beside a hidden file input, which most likely opens it. */

@@ -12,7 +12,8 @@ import { drawingPart } from './drawing.ts';
 import { couldBeCard, groupItem, isCalledCard, isDropZone, scrolling, textItems } from './groups.ts';
 import { type Item, itemOf, NO_ITEMS } from './item.ts';
 import type { Entry, Memory } from './memory.ts';
-import { LABELLED, LABELLED_STATE, REPEATED, watchElement } from './probes.ts';
+import { makesADialog } from './modal.ts';
+import { BACKDROP, LABELLED, LABELLED_STATE, REPEATED, watchElement } from './probes.ts';
 import { Run } from './run.ts';
 import { isOperable, labelContent, withHover, withUpload } from './stand-ins.ts';
 
@@ -149,6 +150,11 @@ export class Walk {
       if (field?.matches('[type=checkbox], [type=radio], [type=file]'))
         entry.watch(LABELLED_STATE, LABELLED_STATE.read(element));
       if (field) return labelContent(found, field);
+    }
+    if (role === 'dialog' || role === 'alertdialog' || (!role && view.traits.position === 'fixed')) {
+      const veiled = BACKDROP.read(element, found.sight);
+      entry.watch(BACKDROP, veiled);
+      if (veiled && !role && makesADialog(found.content)) return [groupItem({ ...found, role: 'dialog' }) ?? []].flat();
     }
     if (element instanceof SVGElement && !signs?.evidence) found.content = drawingPart(found);
     const weak = signs && weakControl(found, signs);
