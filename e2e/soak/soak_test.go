@@ -114,6 +114,9 @@ func (s *soak) runTasks(from, to int) {
 
 func (s *soak) startChrome() error {
 	manager := filepath.Join(rig.Root(), "e2e/reach/testdata/password-manager")
+	if _, err := os.Stat(manager); err != nil {
+		return err
+	}
 	chrome, err := s.jev.StartChrome(s.t.Context(), rig.ChromeOptions{Extensions: []string{manager}})
 	if err == nil {
 		s.chrome.Store(chrome)

@@ -44,7 +44,7 @@ func parseCase(line string) (*page.Page, schemas.Action) {
 
 // A line that starts with "known" is one that the rules still get wrong.
 func TestLabelledControls(t *testing.T) {
-	for _, set := range []string{"tuning", "later"} {
+	for _, set := range []string{"tuning", "later", "last"} {
 		t.Run(set, func(t *testing.T) {
 			content, err := os.ReadFile("../../testdata/irreversible/" + set + ".txt")
 			require.NoError(t, err)

@@ -3,8 +3,6 @@ package policy
 import (
 	"encoding/base64"
 	"encoding/hex"
-	"html"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -75,20 +73,6 @@ func encodings(text string) []string {
 	}
 	slices.Sort(forms)
 	return append(slices.Compact(forms), hex.EncodeToString([]byte(text)))
-}
-
-// Forms gives the usual spellings of every hidden text, for a plain search.
-func (r *Redactor) Forms() []string {
-	held := r.hidden.Load()
-	if held == nil {
-		return nil
-	}
-	var forms []string
-	for _, text := range held.texts {
-		forms = append(append(forms, text, url.QueryEscape(text), url.PathEscape(text), html.EscapeString(text)), encodings(text)...)
-	}
-	slices.Sort(forms)
-	return slices.Compact(forms)
 }
 
 // Text gives the text with a placeholder for each hidden text in it.

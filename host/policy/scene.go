@@ -57,10 +57,13 @@ func (s scene) agreeing(meaning lexicon.Meaning) string {
 	if slices.ContainsFunc(s.nodes, picksCommand) {
 		return whyDestroys
 	}
+	isLast := meaning != lexicon.Onward
+	if isLast && s.hasField(lexicon.Credential) {
+		return whyPassword
+	}
 	if meaning == lexicon.Routine {
 		return ""
 	}
-	isLast := meaning != lexicon.Onward
 	title := lexicon.Read(s.title())
 	if title.Leading && title.Meaning >= s.graveTitle(meaning) {
 		return whyAnswers
@@ -80,16 +83,15 @@ func (s scene) graveTitle(answer lexicon.Meaning) lexicon.Meaning {
 	return lexicon.Destroys
 }
 
+func (s scene) hasField(class lexicon.Class) bool {
+	return slices.ContainsFunc(s.nodes, func(node *schemas.Node) bool { return isField(node) && lexicon.Has(node.Name, class) })
+}
+
 func (s scene) fieldsCommit(isLast bool) string {
-	has := func(class lexicon.Class) bool {
-		return slices.ContainsFunc(s.nodes, func(node *schemas.Node) bool { return isField(node) && lexicon.Has(node.Name, class) })
-	}
 	hasCard := slices.ContainsFunc(s.nodes, func(node *schemas.Node) bool { return node.Private == "card" })
 	switch {
-	case hasCard && (isLast || s.control.Submits || s.showsPrice()), has(lexicon.Payee) && has(lexicon.Amount):
+	case hasCard && (isLast || s.control.Submits || s.showsPrice()), s.hasField(lexicon.Payee) && s.hasField(lexicon.Amount):
 		return whyPays
-	case isLast && has(lexicon.Credential):
-		return whyPassword
 	case isLast && slices.ContainsFunc(s.nodes, func(node *schemas.Node) bool { return isComposer(node) && holdsText(node) }):
 		return whySends
 	}
@@ -162,7 +164,8 @@ func (s scene) question() string {
 	return strings.Join(append(texts, s.control.Description), "\n")
 }
 
-// title gives the name of the control's dialog or form, or else the last heading before it.
+// title gives the name of the control's dialog or form, or else the last heading before it, or else its
+// dialog's first words.
 func (s scene) title() string {
 	if holder := cmp.Or(s.dialog, s.form); holder != nil && holder.Name != "" {
 		return holder.Name
@@ -175,6 +178,10 @@ func (s scene) title() string {
 		if parent := s.page.Node(node.Parent); node.Role == "heading" && (parent == nil || s.page.Contains(parent, s.control)) {
 			return node.Name
 		}
+	}
+	if s.dialog != nil {
+		first, _, _ := strings.Cut(strings.TrimSpace(s.question()), "\n")
+		return first
 	}
 	return ""
 }
