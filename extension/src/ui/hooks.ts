@@ -102,22 +102,20 @@ export function useSteady(element: { current: Element | null }): boolean {
   return steady;
 }
 
-/** Gives the focus to an element when the control that had it there has gone, so that the keyboard keeps its place. */
+/** Keeps the keyboard's place within an element: when the focused control goes, what held it takes the focus. */
 export function useFocusKeeper<E extends HTMLElement>(): { current: E | null } {
   const keeper = useRef<E>(null);
   useEffect(() => {
     const root = keeper.current;
     if (!root) return;
-    let focused: EventTarget | null = null;
-    const note = ({ target }: Event) => {
-      focused = target;
-    };
-    const watcher = new MutationObserver(() => {
-      if (!(focused instanceof Element) || focused.isConnected) return;
-      focused = null;
-      if (document.activeElement === document.body) root.focus({ preventScroll: true });
+    let path: HTMLElement[] = [];
+    root.addEventListener('focusin', (event) => {
+      path = event.composedPath().filter((it) => it instanceof HTMLElement);
     });
-    root.addEventListener('focusin', note);
+    const watcher = new MutationObserver(() => {
+      if (path[0]?.isConnected || document.activeElement !== document.body) return;
+      path.find((it) => it.isConnected && it.hasAttribute('tabindex'))?.focus({ preventScroll: true });
+    });
     watcher.observe(root, { childList: true, subtree: true });
     return () => watcher.disconnect();
   }, []);

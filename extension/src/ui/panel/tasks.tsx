@@ -4,7 +4,7 @@ import { attentionText, isFresh, needsUser } from '../../shared/attention.ts';
 import { Question } from '../ask/question.tsx';
 import { useHost } from '../context.ts';
 import { Controls } from '../controls.tsx';
-import { useFocusKeeper, useTask } from '../hooks.ts';
+import { useTask } from '../hooks.ts';
 import { Button, Icon, Notice, Problem, State } from '../parts.tsx';
 import { CheckResults, StepLine } from '../steps.tsx';
 import { ago, hasEnded, hostOf, plural } from '../words.ts';
@@ -77,7 +77,7 @@ function TaskCard({ line, profileId }: { line: TaskLine; profileId?: string }) {
   watched.current = isActive(line) || (watched.current && !hasEnded(line));
   const open = folding?.state === state ? folding.open : watched.current;
   return (
-    <article class="card" tabIndex={-1} ref={useFocusKeeper<HTMLElement>()}>
+    <article class="card" tabIndex={-1}>
       <h3>
         <button type="button" class="task-head" aria-expanded={open} onClick={() => setFolding({ state, open: !open })}>
           <span class="task-meta">
