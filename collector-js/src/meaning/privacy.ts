@@ -63,9 +63,8 @@ export function privacyOf(element: Element, name: string): Privacy | undefined {
   const autocomplete = element.getAttribute('autocomplete')?.toLowerCase() ?? '';
   const stated = BY_AUTOCOMPLETE.find(([, pattern]) => pattern.test(autocomplete));
   if (stated) return stated[0];
-  const clues = [name, placeholderOf(element), element.getAttribute('name'), element.getAttribute('id')].map((clue) =>
-    spell(clue ?? ''),
-  );
+  const markup = [name, placeholderOf(element), element.getAttribute('name'), element.getAttribute('id')];
+  const clues = markup.flatMap((clue) => (clue ? spell(clue) : []));
   const worded = BY_WORDS.find(([, pattern]) => clues.some((clue) => pattern.test(clue)))?.[0];
   if (passwords.has(element)) return worded ?? 'password';
   // A choice among listed options is no secret, but for a card's expiry date.

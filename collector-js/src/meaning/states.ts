@@ -15,6 +15,7 @@ export type Facts = Omit<Node, 'ref' | 'parent'>;
 const MAX_VALUE = 10_000;
 const MAX_OPTIONS = 20_000;
 const MAX_HINT = 120;
+const PLAIN_PATH = /^(\/\w[\w.-]*)+\/?(\?[\w=&.-]+)?$/;
 const UNTYPED_INPUTS = words('button submit reset image file checkbox radio');
 
 /** Gives all about a native field that can change with no change to the markup. */
@@ -54,7 +55,7 @@ export function addControlFacts(facts: Facts, view: View, content: string, sight
   const { element } = view;
   addStates(facts, element);
   if (element.matches(':disabled') || element.closest('[aria-disabled=true], [inert]')) facts.disabled = true;
-  if (facts.role === 'link' || view.tag === 'a') addHref(facts, element);
+  if (facts.role === 'link' || view.tag === 'a') addHref(facts, element, sight);
   if (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) {
     if (element.form && (element.type === 'submit' || element.type === 'image')) {
       facts.submits = true;
@@ -91,12 +92,16 @@ export function usualOps(facts: Facts, element: Element): Op[] {
   }
 }
 
-function addHref(facts: Facts, element: Element): void {
-  const href =
-    element instanceof SVGAElement
-      ? URL.parse(element.href.baseVal, element.baseURI)?.href
-      : (element as HTMLAnchorElement).href;
+function addHref(facts: Facts, element: Element, sight: Sight): void {
+  const written = element.getAttribute('href') ?? element.getAttribute('xlink:href');
+  if (written === null) return;
+  // The browser's parser takes longer than all else about a link, and a plain path needs none.
+  const href = sight.origin && PLAIN_PATH.test(written) ? sight.origin + written : parsedHref(element, written);
   if (href && !/^(javascript|data):/.test(href)) facts.href = href;
+}
+
+function parsedHref(element: Element, written: string): string | undefined {
+  return element instanceof HTMLAnchorElement ? element.href : URL.parse(written, element.baseURI)?.href;
 }
 
 function addValue(facts: Facts, view: View, content: string, sight: Sight): void {

@@ -10,6 +10,8 @@ export const OPAQUE = words(`head script style template noscript input textarea 
 /** One look at the page. It remembers what it has worked out, so it must not outlive the script's turn. */
 export class Sight {
   readonly access: Access;
+  /** What a link's path is relative to, on a web page. */
+  readonly origin = /^https?:\/\/[^/]+/.exec(document.baseURI)?.[0];
   private readonly kinship: Kinship | undefined;
   private readonly views = new Map<Element, View>();
   private readonly labels = new Map<Node, Map<string, HTMLLabelElement[]>>();

@@ -12,6 +12,7 @@ const PARKED_PX = 7000;
 const FEWEST_ALIKE = 8;
 // The overflow property does nothing on these.
 const NEVER_CLIPS = words('inline contents table-row table-row-group table-header-group table-footer-group');
+const HOLD_NOTHING = words('input img iframe video');
 let textRange: Range | undefined;
 
 /** Asks the browser whether display, visibility and opacity let an element show. It is quick, and blind to geometry. */
@@ -72,7 +73,12 @@ export class View {
     this.cutAway = above?.cutAway === true || (shape !== 'none' && cutsAll(shape, this.box));
     this.outer = this.cutAway ? NOWHERE : this.areaIn(above, position);
     this.inner = this.outer;
-    if (!NEVER_CLIPS.has(this.display) && traits.overflow !== 'visible' && !this.overflowsAsPage()) {
+    if (
+      !NEVER_CLIPS.has(this.display) &&
+      !HOLD_NOTHING.has(this.tag) &&
+      traits.overflow !== 'visible' &&
+      !this.overflowsAsPage()
+    ) {
       // Scripted scroll bars hide the overflow and move it on the wheel.
       const scrolls = /auto|scroll/.test(traits.overflow) || access.listenersOf(element).includes('wheel');
       this.overflow = scrolls ? 'scrolls' : 'clips';

@@ -1,5 +1,6 @@
 import type { Node } from '../../../schemas/types.gen.ts';
 import { ITEM_ROLES } from '../meaning/roles.ts';
+import type { Facts } from '../meaning/states.ts';
 import { type Item, isControl } from './item.ts';
 import { looksOf } from './look.ts';
 
@@ -111,7 +112,7 @@ export class Outline {
       place?.node.role === facts.role && place.node.name === facts.name && place.subject === subject
         ? this.usable(place)
         : undefined;
-    const node: Node = { ref: place?.node.ref ?? this.prefix + ++this.refs, parent: parentRef, ...facts };
+    const node = nodeOf(place?.node.ref ?? this.prefix + ++this.refs, parentRef, facts);
     if (look) node.look = look;
     if (!place) {
       place = { node, item, parent, record: undefined, subject, born: this.turn, turn: 0, after: undefined };
@@ -124,6 +125,12 @@ export class Outline {
     item.place = place;
     return place;
   }
+}
+
+function nodeOf(ref: string, parent: string | undefined, facts: Facts): Node {
+  // Most nodes are plain text, and a literal is several times as quick as a spread.
+  const plain = facts.role === 'text' && !facts.partial && !facts.ops;
+  return plain ? { ref, parent, kind: 'text', role: 'text', name: facts.name } : Object.assign({ ref, parent }, facts);
 }
 
 function actsOnRecord({ facts }: Item): boolean {

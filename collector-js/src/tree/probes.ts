@@ -61,7 +61,7 @@ export function watchElement(entry: Entry, view: View): void {
   entry.flickers ||= view.missed && view.outer !== NOWHERE;
   if (view.placed || entry.flickers) entry.watch(IN_REACH, IN_REACH.of(view));
   if (entry.flickers) entry.watch(TEXTS, TEXTS.of(view));
-  if (view.overflow === 'clips' && !OPAQUE.has(tag)) entry.watch(CLIPPED, clippedPart(element));
+  if (view.overflow === 'clips' && !field) entry.watch(CLIPPED, clippedPart(element));
   if (view.overflow === 'scrolls') {
     entry.watch(SHUT, SHUT.of(view));
     entry.watch(ROOM, ROOM.of(view));
