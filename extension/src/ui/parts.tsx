@@ -1,7 +1,7 @@
 // The small parts that every view is made of.
 import type { ComponentChildren } from 'preact';
-import type { Op, TaskLine } from '../../../schemas/types.gen.ts';
-import { sentence, stateOf, VERBS } from './words.ts';
+import type { TaskLine } from '../../../schemas/types.gen.ts';
+import { deedOf, QUOTATION, sentence, stateOf } from './words.ts';
 
 const ICONS = {
   check: 'M3.5 8.5l3 3 6-7',
@@ -110,9 +110,6 @@ export function State({ line }: { line: TaskLine }) {
   return <span class={`state ${tone}`}>{text}</span>;
 }
 
-/** How the service quotes a page's words. */
-export const QUOTATION = /("(?:[^"\\]|\\.)*")/;
-
 /** Other escapes stay as they are, since they stand for characters that cannot be seen. */
 const ESCAPES: Record<string, string> = { '"': '"', '\\': '\\', n: '\n', t: '\t', u00a0: '\u00a0', u202f: '\u202f' };
 
@@ -134,7 +131,4 @@ export const Quoted = ({ text }: { text: string }) => (
   </>
 );
 
-/** Words an action, whose label starts with its operation. */
-export const Deed = ({ label }: { label: string }) => (
-  <Quoted text={label === 'wait_for' ? 'Wait for the page' : label.replace(/^\w+/, (op) => VERBS[op as Op] ?? op)} />
-);
+export const Deed = ({ label }: { label: string }) => <Quoted text={deedOf(label)} />;

@@ -43,7 +43,7 @@ export const HEADLINES: Record<string, string> = {
   store_failed: 'The task cannot be recorded',
 };
 
-export const VERBS: Record<Op, string> = {
+const VERBS: Record<Op, string> = {
   answer_dialog: 'Answer the dialog:',
   click: 'Click',
   double_click: 'Double-click',
@@ -51,7 +51,7 @@ export const VERBS: Record<Op, string> = {
   hover: 'Point at',
   fill: 'Fill',
   fill_secret: 'Fill',
-  select: 'Select in',
+  select: 'Select',
   set_checked: 'Set',
   press: 'Press',
   drag: 'Drag',
@@ -65,6 +65,20 @@ export const VERBS: Record<Op, string> = {
   collect: 'Collect',
   run_tool: 'Run the page tool',
 };
+
+/** How the service quotes a page's words. */
+export const QUOTATION = /("(?:[^"\\]|\\.)*")/;
+
+const SELECTION = new RegExp(`^select (\\w+ ${QUOTATION.source}) ${QUOTATION.source}`);
+const TICKING = new RegExp(`^set_checked (\\w+ ${QUOTATION.source}) (on|off)`);
+
+/** Words an action, whose label is its operation, its target and its argument. */
+export const deedOf = (label: string): string =>
+  label
+    .replace(/^wait_for$/, 'Wait for the page')
+    .replace(SELECTION, 'Select $3 in $1')
+    .replace(TICKING, 'Turn $3 $1')
+    .replace(/^\w+/, (op) => VERBS[op as Op] ?? op);
 
 export const DECIDERS: Record<string, string> = {
   steps: 'Given step',

@@ -1,5 +1,6 @@
 import { useHost } from '../context.ts';
-import { Button, Field, Form, QUOTATION, Quoted, textOf } from '../parts.tsx';
+import { Button, Field, Form, Quoted, textOf } from '../parts.tsx';
+import { QUOTATION } from '../words.ts';
 import { type Asking, Box, Leave, PanelOnly, usePanelOnly, useTargetMark } from './box.tsx';
 
 /** Splits a paragraph at the full stops that are outside quotations. */

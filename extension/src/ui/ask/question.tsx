@@ -68,7 +68,9 @@ export function Question({ task }: { task: Summary }) {
   // The key drops what was typed or chosen for an earlier question.
   if (Answer && pending)
     return <Answering key={JSON.stringify(pending)} Answer={Answer} task={task} pending={pending} />;
-  const words = <p class="soft">{ADVICE[reason] ?? <Quoted text={message} />}</p>;
+  const words = (
+    <p class="soft">{ADVICE[reason] ?? <Quoted text={message.replace('the user is ready', 'you are ready')} />}</p>
+  );
   if (reason === 'requested') return words;
   return (
     <Box

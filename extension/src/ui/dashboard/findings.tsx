@@ -1,7 +1,8 @@
+import { useState } from 'preact/hooks';
 import type { Evidence, Exported, ExportRequest, Summary } from '../../../../schemas/types.gen.ts';
 import { useHost } from '../context.ts';
 import { useAction } from '../hooks.ts';
-import { Button, Problem } from '../parts.tsx';
+import { Button, Problem, Quoted } from '../parts.tsx';
 import { Part } from './part.tsx';
 
 const SHOWN_CHARS = 20_000;
@@ -12,20 +13,29 @@ function download({ name, type, content }: Exported): void {
   URL.revokeObjectURL(href);
 }
 
-function Finding({ finding, open }: { finding: Evidence; open: boolean }) {
-  const { id, title, url, snapshot } = finding;
+function Excerpt({ finding: { id, tool, snapshot } }: { finding: Evidence }) {
+  const text = snapshot.slice(0, SHOWN_CHARS);
   // A ref means nothing once its page has gone.
-  const text = snapshot.slice(0, SHOWN_CHARS).replace(/^( *)\[\w+\] /gm, '$1');
+  const outline = <Quoted text={text.replace(/^( *)\[\w+\] /gm, '$1')} />;
   return (
-    <details class="finding" open={open}>
-      <summary>
-        <bdi>{title || url}</bdi> <span class="soft">{url}</span>
-      </summary>
+    <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section class="excerpt" tabIndex={0} aria-label={`Finding ${id}`}>
-        <pre>{text}</pre>
+        {tool ? <pre>{text}</pre> : outline}
       </section>
       {snapshot.length > SHOWN_CHARS && <p class="soft">This is its beginning. An export holds all of it.</p>}
+    </>
+  );
+}
+
+function Finding({ finding, first }: { finding: Evidence; first: boolean }) {
+  const [open, setOpen] = useState(first);
+  return (
+    <details class="finding" open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        <bdi>{finding.title}</bdi> <span class="soft">{finding.url}</span>
+      </summary>
+      {open && <Excerpt finding={finding} />}
     </details>
   );
 }
@@ -46,7 +56,7 @@ export function Findings({ task }: { task: Summary }) {
     <Part title="Findings" tools={<div class="buttons">{tools}</div>}>
       <Problem error={action.error} />
       {task.evidence.map((finding, index) => (
-        <Finding key={finding.id} finding={finding} open={index === 0} />
+        <Finding key={finding.id} finding={finding} first={index === 0} />
       ))}
     </Part>
   );
