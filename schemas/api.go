@@ -53,7 +53,7 @@ const (
 	ViewPaged = "paged"
 	// ViewBrief is ViewPaged without the browser context and with a shorter history.
 	ViewBrief = "brief"
-	// ViewShown is ViewWhole with the evidence as text alone, for a person to read.
+	// ViewShown is ViewWhole with the evidence as text, for a person to read. An outline keeps its first node, which marks it as one.
 	ViewShown = "shown"
 )
 

@@ -24,7 +24,7 @@ func fit(whole *schemas.Summary, view string, index int) (*schemas.Summary, erro
 	whole.Evidence = edited(whole.Evidence, func(evidence *schemas.Evidence) { evidence.Records = nil })
 	switch view {
 	case schemas.ViewShown:
-		whole.Evidence = edited(whole.Evidence, func(evidence *schemas.Evidence) { evidence.Nodes = nil })
+		whole.Evidence = edited(whole.Evidence, func(evidence *schemas.Evidence) { evidence.Nodes = evidence.Nodes[:min(1, len(evidence.Nodes))] })
 		return whole, nil
 	case schemas.ViewBrief:
 		return brief(whole), nil

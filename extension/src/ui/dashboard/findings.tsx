@@ -13,7 +13,7 @@ function download({ name, type, content }: Exported): void {
   URL.revokeObjectURL(href);
 }
 
-function Excerpt({ finding: { id, tool, snapshot } }: { finding: Evidence }) {
+function Excerpt({ finding: { id, nodes, snapshot } }: { finding: Evidence }) {
   const text = snapshot.slice(0, SHOWN_CHARS);
   // A ref means nothing once its page has gone.
   const outline = <Quoted text={text.replace(/^( *)\[\w+\] /gm, '$1')} />;
@@ -21,7 +21,7 @@ function Excerpt({ finding: { id, tool, snapshot } }: { finding: Evidence }) {
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <section class="excerpt" tabIndex={0} aria-label={`Finding ${id}`}>
-        {tool ? <pre>{text}</pre> : outline}
+        {nodes ? outline : <pre>{text}</pre>}
       </section>
       {snapshot.length > SHOWN_CHARS && <p class="soft">This is its beginning. An export holds all of it.</p>}
     </>

@@ -62,7 +62,7 @@ function Connected({ service }: { service: Service }) {
           <TabPicker records={records} />
           <Sites />
           <p class="soft footnote">
-            Past tasks are in the dashboard. <code>jev start</code> prints its link.
+            For past tasks, run <code>jev start</code> and open the dashboard link that it prints.
           </p>
         </HostContext.Provider>
       )}
