@@ -19,6 +19,7 @@ timer
   "599"
 "Updated 5 seconds ago"
 "Held for 09:59"
+"Time left: 41 / 60 sec"
 "Paying Bob"
 "Fee: 2"
 form form={"method":"post","action":"https://shop.test/pay"}
@@ -33,7 +34,7 @@ func TestFingerprint(t *testing.T) {
 	edited := func(old, replacement string) string {
 		return Fingerprint(pagetest.Parse(strings.Replace(transferPage, old, replacement, 1)), click)
 	}
-	for old, replacement := range map[string]string{"12:00:01": "12:00:02", "3 unread": "4 unread", "599": "598", "5 seconds": "1 minute", "09:59": "9:58"} {
+	for old, replacement := range map[string]string{"12:00:01": "12:00:02", "3 unread": "4 unread", "599": "598", "5 seconds": "1 minute", "09:59": "9:58", "41 /": "40 /"} {
 		assert.Equal(t, before, edited(old, replacement), replacement)
 	}
 	for old, replacement := range map[string]string{

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"jevbrowser/host/page"
 	"jevbrowser/schemas"
 )
 
@@ -21,6 +22,11 @@ func Apply(r *schemas.Recipe, spec schemas.Spec) (schemas.Spec, error) {
 		return spec, err
 	}
 	run := filled(r, given)
+	for i, step := range run.Steps {
+		if lostWords(step.Target, r.Steps[i].Target) || lostWords(step.To, r.Steps[i].To) {
+			return spec, fmt.Errorf("step %d finds its target by a value, so that value cannot be empty", i+1)
+		}
+	}
 	spec.Values, spec.Steps, spec.Goal = given, run.Steps, cmp.Or(spec.Goal, run.Goal)
 	if spec.URL == "" && spec.TabURLPrefix == "" {
 		spec.URL = run.URL
@@ -30,6 +36,11 @@ func Apply(r *schemas.Recipe, spec schemas.Spec) (schemas.Spec, error) {
 	}
 	spec.AllowOrigins = slices.Compact(slices.Sorted(slices.Values(slices.Concat(spec.AllowOrigins, r.AllowOrigins))))
 	return spec, nil
+}
+
+// lostWords says whether filling a target has left it to match anything.
+func lostWords(t, written *schemas.Target) bool {
+	return t != nil && (page.Fold(t.Name) == "" && written.Name != "" || page.Fold(t.Within) == "" && written.Within != "")
 }
 
 // valuesFor gives each parameter's value. A label that the recipe lacks is refused: the run would go ahead

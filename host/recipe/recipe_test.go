@@ -137,6 +137,8 @@ func TestOnlyStepsThatLedSomewhereAreKept(t *testing.T) {
 func TestApplyRefusesWhatItWouldIgnore(t *testing.T) {
 	_, err := recipe.Apply(search(t), schemas.Spec{Values: []schemas.Value{{Label: "Qeury", Text: "hats"}}})
 	assert.ErrorContains(t, err, `no parameter "Qeury"; its parameters are ["Query"]`)
+	_, err = recipe.Apply(search(t), schemas.Spec{Values: []schemas.Value{{Label: "Query", Text: " "}}})
+	assert.ErrorContains(t, err, "step 3 finds its target by a value")
 	_, err = recipe.Apply(search(t), schemas.Spec{Steps: []schemas.Step{{Op: schemas.OpBack}}})
 	assert.ErrorContains(t, err, "its own steps")
 }
@@ -144,7 +146,7 @@ func TestApplyRefusesWhatItWouldIgnore(t *testing.T) {
 func TestAnyValueStaysText(t *testing.T) {
 	r := search(t)
 	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"{{Query}}", "a&page=2#x", "$1"})).Draw(t, "text")
+		text := "a" + rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"{{Query}}", "a&page=2#x", "$1"})).Draw(t, "text")
 		spec := apply(t, r, schemas.Value{Label: "Query", Text: text})
 		address, err := url.Parse(spec.URL)
 		require.NoError(t, err)

@@ -50,17 +50,21 @@ export function reaches(hit: Element | null, element: Element): boolean {
   return !!hit && (surfacesOf(element).some((surface) => encloses(surface, hit)) || decorates(hit, element));
 }
 
-/** A click meant for a card must not land on a button inside it, unless that button is all that the card says. */
+/** A click meant for a card must not land on a button inside it. */
 function isInnerControl(hit: Element, surface: Element, element: Element): boolean {
   for (const at of lineage(hit)) {
     if (at === surface || at === element) return false;
-    if (at.matches(CONTROLS)) return !saysTheSame(at, element);
+    if (at.matches(CONTROLS)) return true;
   }
   return false;
 }
 
-const saysTheSame = (one: Element, other: Element) =>
-  one.textContent.trim() !== '' && one.textContent.trim() === other.textContent.trim();
+/** Gives the button or link that is all that a tab or menu item says. A person clicks that, and not beside it. */
+function spokesman(element: Element): Element[] {
+  const inner = element.querySelector('a[href], button');
+  const words = inner?.textContent.trim();
+  return inner && words && words === element.textContent.trim() && isShown(inner) ? [inner] : [];
+}
 
 function* pointsOn(surface: Element, at?: Point): Generator<Point> {
   if (at) {
@@ -107,7 +111,7 @@ export async function aim(element: Element, at?: Point): Promise<Aim> {
   if (movements().some((moving) => encloses(moving.element, element))) await still(element);
   let scrolled = false;
   let cover: Element | undefined;
-  for (const surface of surfacesOf(element)) {
+  for (const surface of [...(at ? [] : spokesman(element)), ...surfacesOf(element)]) {
     for (const place of PLACES) {
       if (place && bring(surface, place)) scrolled = true;
       let inner: Point | undefined;
