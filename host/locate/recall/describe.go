@@ -91,7 +91,8 @@ func isOfRecord(p *page.Page, node *schemas.Node) bool {
 		return false
 	}
 	members := p.Subtree(item)
-	opens := slices.IndexFunc(members, func(member *schemas.Node) bool { return member.Name != "" }) == slices.Index(members, node)
+	first := slices.IndexFunc(members, func(member *schemas.Node) bool { return member.Name != "" })
+	opens := first >= 0 && (members[first] == node || members[first].Name == node.Name && p.Contains(members[first], node))
 	return !opens || node.Role == "button"
 }
 

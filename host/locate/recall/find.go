@@ -60,6 +60,8 @@ func (s search) belongs(node *schemas.Node) bool {
 	switch {
 	case traits.Twins:
 		return shared&byKey != 0 || shared != 0 && !clash
+	case shared&byKey == 0 && leadsElsewhere(traits.Link, traitsOf(s.page, node).Link):
+		return false
 	case shared&(byKey|bySection) != 0 || s.target.Within != "":
 		return true
 	case s.servesARecord(node):
@@ -90,9 +92,14 @@ func (s search) hasKey(node *schemas.Node) bool {
 	if locate.Normal(nameOf(node)) == locate.Normal(s.target.Name) {
 		return true
 	}
-	link := traitsOf(s.page, node).Link
-	elsewhere := s.target.Traits.Link != "" && link != s.target.Traits.Link
-	return !elsewhere && !s.name.opposes(newWording(node.Name)) && !slices.Contains(s.target.Traits.Others, nameOf(node))
+	if slices.Contains(s.target.Traits.Others, nameOf(node)) {
+		return false
+	}
+	// A link's address says more of what it does than its small words do.
+	if link := s.target.Traits.Link; link != "" {
+		return link == traitsOf(s.page, node).Link && !s.name.reverses(newWording(node.Name))
+	}
+	return !s.name.opposes(newWording(node.Name))
 }
 
 // sameKind lets a button become a link, or a text box a search box, but neither become the other.
@@ -117,11 +124,15 @@ func (s search) isReworded(node *schemas.Node) bool {
 	return s.name.saysAgain(newWording(node.Name), s.topic(node))
 }
 
-// topic gives the words that say what the node's place is about: its section, its item and the field before it.
+// topic gives the words that say what the node's place is about: its section, its item, its table's columns
+// and the field before it.
 func (s search) topic(node *schemas.Node) wording {
 	words := s.target.Traits.Section
 	if item := locate.ItemOf(s.page, node); item != nil {
 		words += " " + locate.ItemText(s.page, item)
+	}
+	if table := s.page.Closest(node, "table", "grid"); table != nil {
+		words += " " + page.Text(where(s.page.Subtree(table), func(cell *schemas.Node) bool { return cell.Role == "columnheader" }))
 	}
 	if i := s.page.Position(node.Ref); i > 0 && locate.Suits(s.page.Nodes[i-1], schemas.OpFill) {
 		words += " " + s.page.Nodes[i-1].Name

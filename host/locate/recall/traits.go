@@ -51,6 +51,21 @@ func linkOf(p *page.Page, href string) string {
 	return link
 }
 
+// leadsElsewhere compares the last word of two links' paths. What comes before it, and any number, may name
+// today's record.
+func leadsElsewhere(recorded, now string) bool {
+	lastWord := func(link string) string {
+		path, _, _ := strings.Cut(link, "?")
+		for _, segment := range slices.Backward(strings.Split(path, "/")) {
+			if segment != "" && !strings.ContainsAny(segment, "0123456789") {
+				return segment
+			}
+		}
+		return ""
+	}
+	return recorded != "" && now != "" && lastWord(recorded) != lastWord(now)
+}
+
 // keys are the traits that a page's authors give to one control alone.
 func keys(t *schemas.Traits) [4]*string { return [...]*string{&t.ID, &t.TestID, &t.Field, &t.Link} }
 

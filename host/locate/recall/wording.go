@@ -62,7 +62,7 @@ func (w wording) couldBecome(name string) bool {
 // saysAgain says whether the other name differs from this one only by words that are idle, or that the page
 // uses for what it is about.
 func (w wording) saysAgain(other, topic wording) bool {
-	return !slices.ContainsFunc(append(w.without(other), other.without(w)...), func(word string) bool {
+	return !slices.ContainsFunc(w.changes(other), func(word string) bool {
 		return !slices.Contains(idle, word) && !slices.Contains(topic, word) && !slices.Contains(topic, word+"s")
 	})
 }
@@ -71,14 +71,21 @@ func (w wording) holds(other wording) bool {
 	return !slices.ContainsFunc(other, func(word string) bool { return !slices.Contains(w, word) })
 }
 
-// opposes says whether the other name means something else although the element may be the same, as when
-// "Follow" has become "Unfollow", or "Page 2" "Page 3".
+// opposes says whether the other name may mean something else although the element is the same.
 func (w wording) opposes(other wording) bool {
-	changed := append(w.without(other), other.without(w)...)
 	overlap := len(w.without(other)) < len(w)
+	return w.reverses(other) || overlap && slices.ContainsFunc(w.changes(other), func(word string) bool { return slices.Contains(bending, word) })
+}
+
+// reverses says whether it surely does, as when "Follow" has become "Unfollow", or "Page 2" "Page 3".
+func (w wording) reverses(other wording) bool {
+	changed := w.changes(other)
 	return slices.ContainsFunc(changed, func(word string) bool {
-		return slices.Contains(turning, word) || overlap && slices.Contains(bending, word) || strings.ContainsFunc(word, unicode.IsDigit) ||
+		return slices.Contains(turning, word) || strings.ContainsFunc(word, unicode.IsDigit) ||
 			slices.ContainsFunc([]string{"un" + word, "de" + word, "dis" + word, word + "d", word + "ed", word + "ing"},
 				func(turned string) bool { return slices.Contains(changed, turned) })
 	})
 }
+
+// changes gives the words that only one of the two has.
+func (w wording) changes(other wording) wording { return append(w.without(other), other.without(w)...) }
