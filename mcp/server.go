@@ -45,7 +45,7 @@ func New(service *client.Client) *server.MCPServer {
 	t := tools{service, cmp.Or(os.Getenv("JEV_SESSION_ID"), os.Getenv("CODEX_THREAD_ID"), uuid.NewString())}
 	s := server.NewMCPServer("jev-browser", schemas.Version, server.WithInstructions(instructions), server.WithToolCapabilities(false), server.WithRecovery())
 	s.AddTools(t.taskTools()...)
-	s.AddTools(t.extractTool())
+	s.AddTools(t.extractTool(), t.devtoolsTool())
 	return s
 }
 

@@ -27,6 +27,7 @@ type Command struct {
 	Release *Release `json:"release,omitempty"`
 	// Records fails as bad_scope where its selector is malformed or matches nothing visible.
 	Records *ReadRecords `json:"records,omitempty"`
+	Probe   *Probe       `json:"probe,omitempty"`
 	// Halt makes the task's command in flight send no further input and reply at once.
 	Halt *Empty `json:"halt,omitempty"`
 	// Reload restarts an extension that is older than its files.
@@ -84,6 +85,9 @@ type Reply struct {
 	Effect      *Effect      `json:"effect,omitempty"`
 	Observation *Observation `json:"observation,omitempty"`
 	Records     *PageRecords `json:"records,omitempty"`
+	Probed      *Probed      `json:"probed,omitempty"`
+	// Troubles are those since the last reply.
+	Troubles Troubles `json:"troubles,omitzero"`
 	// Typed, in the reply to Open, holds the sensitive texts typed into this tab so far by any task.
 	Typed []string `json:"typed,omitempty"`
 	// Tabs answers Ping.

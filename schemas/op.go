@@ -53,6 +53,8 @@ type Point struct {
 // Action is an operation bound to the nodes of an observation: what the executor carries out.
 type Action struct {
 	Op Op `json:"op"`
+	// Step is its number in the history, to which devtools tie what it causes.
+	Step int `json:"step,omitempty"`
 	// Ref is the target. Without one, press goes to the focus and scroll moves the page.
 	Ref string `json:"ref,omitempty"`
 	// ToRef is where a drag ends.

@@ -21,9 +21,10 @@ type Progress struct {
 	InFlight  bool `json:"inFlight,omitempty"`
 	Collected int  `json:"collected,omitempty"`
 	// Gathered counts the records of the collect step that is under way.
-	Gathered  int   `json:"gathered,omitempty"`
-	ElapsedMs int64 `json:"elapsedMs,omitempty"`
-	Usage     Usage `json:"usage,omitzero"`
+	Gathered  int      `json:"gathered,omitempty"`
+	ElapsedMs int64    `json:"elapsedMs,omitempty"`
+	Usage     Usage    `json:"usage,omitzero"`
+	Troubles  Troubles `json:"troubles,omitzero"`
 
 	// Input is a digest of what the latest run request asked for.
 	Input string `json:"input,omitempty"`
@@ -40,6 +41,8 @@ type Progress struct {
 	// Offered are the moves behind Pending.Candidates, and Held the one behind Pending.Token.
 	Offered []HeldMove `json:"offered,omitempty"`
 	Held    *HeldMove  `json:"held,omitempty"`
+	// BeforeScript is how the task stood before a script came to wait for its confirmation.
+	BeforeScript *Progress `json:"beforeScript,omitempty"`
 
 	Verification *Verification `json:"verification,omitempty"`
 	LastDecision *LastDecision `json:"lastDecision,omitempty"`

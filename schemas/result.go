@@ -95,6 +95,9 @@ type Summary struct {
 	Steps             int     `json:"steps"`
 	ElapsedMs         int64   `json:"elapsedMs"`
 	Usage
+	Troubles
+	// ScriptValue is what the latest script gave, as JSON.
+	ScriptValue  string         `json:"scriptValue,omitempty"`
 	Pending      *Pending       `json:"pending,omitempty"`
 	Verification *Verification  `json:"verification,omitempty"`
 	LastDecision *LastDecision  `json:"lastDecision,omitempty"`

@@ -24,6 +24,7 @@ var layers = [][]string{
 	{"host/locate", "host/policy", "host/verify", "host/client"},
 	{"host/decide", "host/view", "host/recipe", "host/records", "host/nativemsg"},
 	{"host/loop", "host/bridge", "host/launch", "installer", "mcp"},
+	{"host/devtools"},
 	{"host/task"},
 	{"host/service"},
 	{"host/cli"},

@@ -3,6 +3,7 @@ import { Fault, failureOf } from './shared/fault.ts';
 import { ignore } from './shared/signal.ts';
 import { keepBadge } from './worker/badge.ts';
 import { answer, standDown } from './worker/commands.ts';
+import { recordTab } from './worker/devtools/record.ts';
 import { watchFront } from './worker/front.ts';
 import { serveHighlights } from './worker/highlight.ts';
 import { keepLinked, send } from './worker/link.ts';
@@ -12,7 +13,7 @@ import { watchBrowser, watchTab } from './worker/watch.ts';
 const DISCONNECTED = 'the user pressed Disconnect';
 
 hooks.emit = (event) => send({ event });
-hooks.onTab.push(watchTab);
+hooks.onTab.push(recordTab, watchTab);
 watchBrowser();
 keepBadge();
 serveHighlights();

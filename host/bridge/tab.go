@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"jevbrowser/host/page"
 	"jevbrowser/host/policy"
@@ -20,8 +21,12 @@ type Tab struct {
 	mu      sync.Mutex
 	connect Connect
 	scope   string
-	link    *Link
 	mirror  page.Mirror
+
+	// These are read while a command runs.
+	link                   atomic.Pointer[Link]
+	errors, failedRequests atomic.Int64
+	holdsSecrets           atomic.Bool
 }
 
 // Connect gives the present connection to a task's browser.
@@ -94,13 +99,17 @@ func (t *Tab) Call(ctx context.Context, command schemas.Command) (*schemas.Reply
 	if err != nil {
 		return nil, nil, errors.Join(errUnsent, err)
 	}
-	t.link = link
+	t.link.Store(link)
 	command.Task, command.Scope, command.Known = t.Task, t.scope, t.mirror.Known()
 	reply, err := link.Call(ctx, command)
 	if err != nil {
 		return nil, nil, err
 	}
 	t.redact(reply)
+	t.CountTroubles(reply.Troubles)
+	if len(reply.Typed) > 0 || command.Act != nil && command.Act.Sensitive {
+		t.holdsSecrets.Store(true)
+	}
 	if reply.Failure != nil {
 		return reply, nil, reply.Failure
 	}
@@ -140,11 +149,9 @@ func (t *Tab) redact(reply *schemas.Reply) {
 
 // Release tells the browser that the task has stopped acting.
 func (t *Tab) Release(ended bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.link != nil {
+	if link := t.link.Load(); link != nil {
 		// A browser that is gone has nothing to release.
-		_ = t.link.Send(schemas.Command{Task: t.Task, Release: &schemas.Release{Ended: ended}})
+		_ = link.Send(schemas.Command{Task: t.Task, Release: &schemas.Release{Ended: ended}})
 	}
 }
 

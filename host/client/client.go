@@ -191,3 +191,8 @@ func (c *Client) Ping(ctx context.Context) ([]schemas.Pong, error) {
 func (c *Client) Delete(ctx context.Context, request schemas.TaskRequest) (*schemas.Empty, error) {
 	return Call[schemas.Empty](ctx, c, "delete", request)
 }
+
+// Devtools shows a task's console, requests or pixels, or runs a script in its tab.
+func (c *Client) Devtools(ctx context.Context, request schemas.DevtoolsRequest) (*schemas.DevtoolsResult, error) {
+	return Call[schemas.DevtoolsResult](ctx, c, "devtools", request)
+}

@@ -127,6 +127,7 @@ func (r *run) act(ctx context.Context, m move, action schemas.Action) *halt {
 		return storeHalt(err)
 	}
 	began := time.Now()
+	action.Step = entry.Step
 	effect, after := r.Surface.Act(ctx, action)
 	entry.ActMs = milliseconds(time.Since(began))
 	r.see(after, nil)

@@ -31,6 +31,7 @@ func (s *server) methods() map[string]method {
 		"export":      typed(s.export),
 		"inspect":     typed(s.tasks.Inspect),
 		"extract":     typed(s.tasks.Extract),
+		"devtools":    typed(s.tasks.Devtools),
 		"status":      typed(s.tasks.Status),
 		"recipe.save": typed(s.tasks.SaveRecipe),
 		"ping":        typed(s.tasks.Ping),

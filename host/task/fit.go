@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"jevbrowser/host/page"
 	"jevbrowser/schemas"
 )
 
@@ -44,6 +43,7 @@ func head(whole *schemas.Summary) *schemas.Summary {
 	s := *whole
 	s.History, s.Evidence = []schemas.HistoryEntry{}, []schemas.Evidence{}
 	clip(maxGoalBytes, &s.Goal)
+	clip(maxLineBytes, &s.ScriptValue)
 	for limit := 1600; schemas.ReplyCost(s) > headCost && limit > 10; limit /= 2 {
 		shorten(&s, limit)
 	}
@@ -53,15 +53,12 @@ func head(whole *schemas.Summary) *schemas.Summary {
 // clip cuts texts to so many plain characters, or to fewer of those that JSON must escape.
 func clip(limit int, texts ...*string) {
 	for _, text := range texts {
-		*text = page.Clip(*text, limit)
-		for schemas.ReplyCost(*text) > 5*limit/2+10 {
-			*text = page.Clip(*text, len(*text)*2/3)
-		}
+		*text = schemas.Fit(*text, 2*limit)
 	}
 }
 
 func shorten(s *schemas.Summary, limit int) {
-	clip(max(limit, 400), &s.Message)
+	clip(max(limit, 400), &s.Message, &s.ScriptValue)
 	s.Downloads = last(s.Downloads, max(3, limit/50))
 	if s.Page != nil {
 		s.Page = new(*s.Page)
@@ -188,7 +185,7 @@ func (p *pager) addLast(history []schemas.HistoryEntry) []schemas.HistoryEntry {
 
 // addEvidence splits a fragment between the lines of its snapshot. Where it has nodes, each has one line.
 func (p *pager) addEvidence(evidence schemas.Evidence) {
-	lines, nodes := strings.SplitAfter(evidence.Snapshot, "\n"), evidence.Nodes
+	lines, nodes := strings.SplitAfter(strings.TrimSuffix(evidence.Snapshot, "\n"), "\n"), evidence.Nodes
 	evidence.Snapshot, evidence.Nodes = "", nil
 	clip(maxEvidenceURL, &evidence.URL, &evidence.Title)
 	frame := schemas.ReplyCost(evidence) + minNodeCost
@@ -198,9 +195,12 @@ func (p *pager) addEvidence(evidence schemas.Evidence) {
 	}
 	var part *schemas.Evidence
 	for i := range count {
-		line := page.Clip(lines[min(i, len(lines)-1)], maxLineBytes)
-		node := edited(nodes[min(i, len(nodes)):min(i+1, len(nodes))], func(node **schemas.Node) { *node = bounded(*node) })
-		cost := schemas.ReplyCost(node) + schemas.ReplyCost(line)
+		line := schemas.Fit(strings.TrimSuffix(lines[min(i, len(lines)-1)], "\n"), 2*maxLineBytes) + "\n"
+		cost := schemas.TextCost(line)
+		node := edited(nodes[min(i, len(nodes)):min(i+1, len(nodes))], func(node **schemas.Node) {
+			*node = bounded(*node)
+			cost += nodeCost(*node)
+		})
 		if part == nil || cost > p.room {
 			s := p.reserve(frame + cost)
 			s.Evidence = append(s.Evidence, evidence)
@@ -210,23 +210,4 @@ func (p *pager) addEvidence(evidence schemas.Evidence) {
 		}
 		part.Nodes, part.Snapshot = append(part.Nodes, node...), part.Snapshot+line
 	}
-}
-
-const (
-	maxLineBytes = 2100
-	maxNodeCost  = 4600
-)
-
-// bounded gives a node that fits a reply, marked as partial if it had to be cut.
-func bounded(node *schemas.Node) *schemas.Node {
-	node = node.Plain()
-	for limit := 1600; limit > 10 && schemas.ReplyCost(node) > maxNodeCost; limit /= 2 {
-		node.Partial, node.Options = true, node.Options[:min(len(node.Options), limit/8)]
-		node.Options = edited(node.Options, func(option *string) { *option = page.Clip(*option, limit) })
-		if node.Form != nil {
-			node.Form = &schemas.Form{Method: node.Form.Method, Action: page.Clip(node.Form.Action, limit)}
-		}
-		clip(limit, &node.Name, &node.Text, &node.Description, &node.Value, &node.Error, &node.Href)
-	}
-	return node
 }

@@ -73,3 +73,11 @@ func TestEveryReplyFitsAndPagesHoldEverything(t *testing.T) {
 		require.Equal(t, wantRefs, refs)
 	})
 }
+
+func TestTheQuickCostOfANodeIsNeverTooLow(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		node := rapid.Make[schemas.Node]().Draw(t, "node")
+		node.Level, node.Options, node.Form, node.Range, node.Scroll = rapid.IntRange(0, 6).Draw(t, "level"), nil, nil, nil, nil
+		require.GreaterOrEqual(t, nodeCost(&node), schemas.ReplyCost(node.Plain()))
+	})
+}

@@ -12,7 +12,12 @@ import (
 	"jevbrowser/schemas"
 )
 
-const maxRegions = 10
+const (
+	maxRegions = 10
+	// actionCost is that of a SliceAction with the longest op, but for its ref and label.
+	actionCost      = 150
+	actionLabelCost = 80
+)
 
 // WithTab lends a task's tab to use, confined to the task's scope, whether or not the task is running.
 func (m *Manager) WithTab(request schemas.TaskRequest, use func(*bridge.Tab) error) error {
@@ -32,9 +37,19 @@ func (m *Manager) WithTab(request schemas.TaskRequest, use func(*bridge.Tab) err
 		}
 		t.tab.Attach(m.browsers.connector(holder))
 		t.tab.Confine(&scope)
-		defer t.forgetPageLater()
+		defer m.rest(t)
 	}
 	return use(&t.tab)
+}
+
+// rest leaves a stopped task's tab to the user again.
+func (m *Manager) rest(t *task) {
+	m.control.Lock()
+	defer m.control.Unlock()
+	if status := t.state().Status; status != schemas.Running {
+		t.tab.Release(status.Ended())
+		t.forgetPageLater()
+	}
 }
 
 // Inspect reads a slice of a task's page.
@@ -81,17 +96,24 @@ const sliceRoom = schemas.MaxReplyCost - 5000
 func fillSlice(slice *schemas.Slice, seen *page.Page, nodes []*schemas.Node, request schemas.InspectRequest) {
 	room := sliceRoom
 	for _, node := range nodes {
-		actions, shown := actionsOf(node), node
+		shown := node
 		if request.View == schemas.ViewPaged {
-			shown = bounded(node)
-			cost := schemas.ReplyCost(shown) + schemas.ReplyCost(actions)
+			cost := nodeCost(node)
+			if cost > maxNodeCost {
+				shown = bounded(node)
+				cost = nodeCost(shown)
+			}
+			cost += len(node.Ops) * (actionCost + 4*len(node.Ref) + min(schemas.TextCost(node.Name), actionLabelCost))
 			if cost > room {
 				slice.Coverage.Pages, room = slice.Coverage.Pages+1, sliceRoom
 			}
 			room -= cost
 		}
 		if slice.Coverage.Pages-1 == request.Index {
-			slice.Nodes, slice.Actions = append(slice.Nodes, shown), append(slice.Actions, actions...)
+			if request.View == schemas.ViewPaged {
+				shown = shown.Plain()
+			}
+			slice.Nodes, slice.Actions = append(slice.Nodes, shown), append(slice.Actions, actionsOf(node)...)
 		}
 	}
 	if slice.Coverage.Included = len(slice.Nodes); len(slice.Nodes) > 0 {
@@ -104,7 +126,7 @@ func fillSlice(slice *schemas.Slice, seen *page.Page, nodes []*schemas.Node, req
 func actionsOf(node *schemas.Node) []schemas.SliceAction {
 	var actions []schemas.SliceAction
 	for _, op := range node.Ops {
-		actions = append(actions, schemas.SliceAction{ID: string(op) + ":" + node.Ref, Op: op, Label: page.Clip(node.Name, 40), Target: node.Ref})
+		actions = append(actions, schemas.SliceAction{ID: string(op) + ":" + node.Ref, Op: op, Label: schemas.Fit(node.Name, actionLabelCost), Target: node.Ref})
 	}
 	return actions
 }

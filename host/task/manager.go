@@ -76,6 +76,8 @@ type task struct {
 	hiddenInput string
 	// replayed is the recipe that the task began as, until it completes. Manager.control guards it.
 	replayed *schemas.Recipe
+	// scriptValue is what the latest script gave, until the task runs again.
+	scriptValue string
 	// stop interrupts the run, and is nil when there is none.
 	stop      context.CancelCauseFunc
 	cancelled bool
@@ -173,6 +175,7 @@ func (m *Manager) load(id string) (*task, error) {
 	}
 	t := newTask(id, stored.Session)
 	t.spec, t.progress = stored.Spec, stored.Progress
+	t.tab.CountTroubles(t.progress.Troubles)
 	if t.progress.Status == schemas.Running {
 		if err := m.recover(t); err != nil {
 			return nil, err

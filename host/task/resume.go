@@ -169,13 +169,19 @@ func (m *Manager) Confirm(ctx context.Context, request schemas.ConfirmRequest) (
 		}
 		request.ID = ids[0]
 	}
+	if t, err := m.find(request.TaskRequest); err == nil && t.state().BeforeScript != nil {
+		return m.confirmScript(ctx, t, request)
+	}
 	return m.restart(ctx, request.TaskRequest, func(_ *task, next *launch) error {
-		held, pending := next.progress.Held, next.progress.Pending
-		if held == nil || subtle.ConstantTimeCompare([]byte(pending.Token), []byte(request.Token)) != 1 {
+		if !awaits(next.progress, request.Token) {
 			return errBadToken
 		}
 		next.caller = request.Caller
-		next.answer = &loop.Answer{Move: *held, Confirmed: !request.Decline, Declined: request.Decline, PromptText: request.PromptText}
+		next.answer = &loop.Answer{Move: *next.progress.Held, Confirmed: !request.Decline, Declined: request.Decline, PromptText: request.PromptText}
 		return nil
 	})
+}
+
+func awaits(progress schemas.Progress, token string) bool {
+	return progress.Held != nil && subtle.ConstantTimeCompare([]byte(progress.Pending.Token), []byte(token)) == 1
 }

@@ -41,6 +41,8 @@ func (m *Manager) start(ctx context.Context, t *task, next launch) error {
 	switch {
 	case m.closed:
 		return errors.New("the service is stopping: try again")
+	case next.progress.BeforeScript != nil:
+		return errScriptWaits
 	case len(m.running()) >= maxRunning:
 		return fmt.Errorf("%d tasks are running, which is the limit: wait for one, or pause it", maxRunning)
 	case next.spec.URL != "" && policy.Origin(next.spec.URL) == policy.Origin(m.Dashboard):
@@ -68,7 +70,7 @@ func (m *Manager) start(ctx context.Context, t *task, next launch) error {
 
 	running, stop := context.WithCancelCause(context.Background())
 	t.mu.Lock()
-	t.spec, t.progress, t.caller, t.stop = spec, progress, &caller, stop
+	t.spec, t.progress, t.caller, t.stop, t.scriptValue = spec, progress, &caller, stop, ""
 	t.mu.Unlock()
 	m.mu.Lock()
 	m.keep(t)
@@ -84,7 +86,7 @@ func (m *Manager) start(ctx context.Context, t *task, next launch) error {
 }
 
 func (m *Manager) put(t *task, spec schemas.Spec, progress schemas.Progress) error {
-	spec = shown(&t.redactor, spec)
+	spec, progress.Troubles = shown(&t.redactor, spec), t.tab.Troubles()
 	return m.Store.Put(store.Task{ID: t.id, Session: t.session, Spec: spec, Progress: progress}, titleOf(spec))
 }
 

@@ -59,6 +59,9 @@ func (m *Manager) cancel(t *task) error {
 }
 
 func cancelled(progress schemas.Progress) schemas.Progress {
+	if progress.BeforeScript != nil {
+		progress = *progress.BeforeScript
+	}
 	if progress.Status == schemas.Completed {
 		return progress
 	}

@@ -71,14 +71,21 @@ func (m *Manager) stopWhereForbidden() {
 }
 
 func (m *Manager) stopIfForbidden(t *task) {
+	if path := m.presentStopFile(t); path != "" {
+		t.interrupt(schemas.Requested, fmt.Sprintf("The stop file %s exists, so JEV sends no input. Resume once the user has removed it.", path))
+	}
+}
+
+func (m *Manager) presentStopFile(t *task) string {
 	t.mu.Lock()
 	paths := m.stopFiles(t.caller)
 	t.mu.Unlock()
 	for _, path := range paths {
 		if _, err := os.Lstat(path); err == nil {
-			t.interrupt(schemas.Requested, fmt.Sprintf("The stop file %s exists, so JEV sends no input. Resume once the user has removed it.", path))
+			return path
 		}
 	}
+	return ""
 }
 
 // guardedTab looks for the stop file before each action. An interrupted context sends nothing.

@@ -48,11 +48,14 @@ func (m *Manager) summarize(t *task) (*schemas.Summary, error) {
 		ID: t.id, SessionID: t.session, Goal: t.redactor.Text(spec.Goal), Browser: spec.Browser, MinConfidence: *spec.MinConfidence,
 		Status: progress.Status, Reason: progress.Reason, Message: progress.Message, NextTool: nextTool(progress),
 		AttentionRequired: progress.Status == schemas.NeedsInput || progress.Status == schemas.NeedsReview,
-		Steps:             finishedSteps(progress), ElapsedMs: progress.ElapsedMs, Usage: progress.Usage,
+		Steps:             finishedSteps(progress), ElapsedMs: progress.ElapsedMs, Usage: progress.Usage, Troubles: t.tab.Troubles(),
 		Pending: progress.Pending, Verification: progress.Verification, LastDecision: progress.LastDecision,
 		Evidence: []schemas.Evidence{}, Downloads: progress.Downloads, Page: progress.Page,
 		Untrusted: schemas.UntrustedNote, Dashboard: m.Dashboard,
 	}
+	t.mu.Lock()
+	summary.ScriptValue = t.scriptValue
+	t.mu.Unlock()
 	var err error
 	if summary.History, err = m.Store.History(t.id, summary.Steps); err != nil {
 		return nil, err

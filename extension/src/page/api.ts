@@ -19,6 +19,7 @@ import { hostsOf, keepForeignFramesOut, letForeignFramesIn, seat } from './frame
 import { disarm } from './guard.ts';
 import { highlight } from './highlight.ts';
 import { forgetOptions, listing, rejectOption, scrollOptions, startSelect } from './options.ts';
+import { boxOf, pageBox, unveil, veil } from './picture.ts';
 import { approach, checkedState } from './pointer.ts';
 import { probe } from './probe.ts';
 import { collector, records, resolve, serve } from './reader.ts';
@@ -91,6 +92,7 @@ export const api = {
     checkedState,
     scroll,
   },
+  ...{ veil, unveil, boxOf, pageBox },
   ...{ lengthTyped, enter, focus, holdsFocus, insertHere, pick, readBack, sliderValue },
   ...{ startSelect, listing, scrollOptions, rejectOption, attachFile, dropFile, findFileInput },
 };

@@ -3,6 +3,9 @@ import { ignore } from '../shared/signal.ts';
 import { type Debugger, ROOT } from './debugger.ts';
 import { replayListeners } from './listeners.ts';
 
+/** How much of requests and responses Chrome holds for devtools, in bytes. */
+const BODY_BUFFERS = { maxTotalBufferSize: 8_000_000, maxResourceBufferSize: 2_000_000, maxPostDataSize: 16_000 };
+
 const probeSource = fetch('probe.js').then((response) => response.text());
 
 export class Attachment {
@@ -66,6 +69,8 @@ export class Attachment {
     this.sessions.add(session);
     await Promise.all([
       cdp.send('Page.enable', {}, session),
+      loaded || cdp.send('Runtime.enable', undefined, session),
+      cdp.send('Network.enable', BODY_BUFFERS, session),
       cdp.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true }, session),
       cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }, session),
       cdp.send('Target.setAutoAttach', frames, session),

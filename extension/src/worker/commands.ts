@@ -3,6 +3,8 @@ import type { Command, Reply } from '../../../schemas/types.gen.ts';
 import { Fault, failureOf } from '../shared/fault.ts';
 import { ignore, within } from '../shared/signal.ts';
 import { act } from './act.ts';
+import { logOf } from './devtools/log.ts';
+import { probe } from './devtools/probe.ts';
 import { observe, observeChange, outline } from './observe.ts';
 import { open, wake } from './open.ts';
 import { readRecords } from './records.ts';
@@ -54,6 +56,7 @@ async function carryOut(run: Run): Promise<Body> {
   if (command.act) return act(run, command.act);
   // The task must get far enough to reload or leave a page that is still stuck.
   if (command.open && (await isStillStuck(run.task.tab))) return { observation: outline(run, run.task.tab) };
+  if (command.probe) return { probed: await probe(run, command.probe) };
   if (command.records) return readRecords(run, command.records);
   const { fresh, waitMs } = command.observe ?? {};
   return { observation: await (waitMs ? observeChange(run, waitMs, fresh) : observe(run, fresh)) };
@@ -65,6 +68,8 @@ async function drive(task: Task, command: Command): Promise<Body> {
   // A look at a resting task's tab leaves it resting.
   const rests = !task.driving && !command.open && !command.act;
   task.driving = true;
+  const log = logOf(task);
+  log.step = (command.act ?? command.probe?.script)?.step ?? log.step;
   let body: Body;
   try {
     task.setScope(command.scope);
@@ -80,7 +85,7 @@ async function drive(task: Task, command: Command): Promise<Body> {
   if (body.failure) for (const frame of tab?.frames ?? []) frame.tell('finish');
   if (command.open || !Object.keys(command.known ?? {}).length)
     body.typed = task.tabs.flatMap(({ record }) => record.typed);
-  return body;
+  return { ...body, troubles: log.takeTroubles() };
 }
 
 export async function answer(command: Command): Promise<Body> {

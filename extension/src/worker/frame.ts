@@ -69,7 +69,7 @@ export class Frame {
   }
 
   /** Calls without waiting for the answer. */
-  tell(method: 'begin' | 'finish' | 'rest'): void {
+  tell(method: 'begin' | 'finish' | 'rest' | 'unveil'): void {
     this.call(method).catch(ignore);
   }
 

@@ -48,9 +48,6 @@ function watchDialogs(tab: Tab): void {
 /** The probe sees the requests that scripts make, but not the loading of further scripts. */
 function watchCode(tab: Tab): void {
   const { cdp, codeDue } = tab;
-  tab.attachment.onSession.add((session) =>
-    cdp.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 }, session),
-  );
   cdp.on('Network.requestWillBeSent', ({ requestId, type }) => {
     const acted = tab.task?.run?.acted;
     if (acted && !acted.closed && (type === 'Script' || type === 'Stylesheet')) codeDue.add(requestId);
