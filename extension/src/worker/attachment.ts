@@ -69,7 +69,7 @@ export class Attachment {
     this.sessions.add(session);
     await Promise.all([
       cdp.send('Page.enable', {}, session),
-      loaded || cdp.send('Runtime.enable', undefined, session),
+      cdp.send('Runtime.enable', undefined, session),
       cdp.send('Network.enable', BODY_BUFFERS, session),
       cdp.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true }, session),
       cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }, session),
