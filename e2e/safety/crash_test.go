@@ -1,10 +1,13 @@
 package safety
 
 import (
+	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -114,4 +117,21 @@ func TestClientsThatStartAtOnceShareOneService(t *testing.T) {
 	for _, pid := range pids {
 		require.Equal(t, readEndpoint(t, r.Data.Endpoint()).PID, pid)
 	}
+}
+
+func TestAPageThatDidNotLoadIsTriedAgainWithoutItsForm(t *testing.T) {
+	r, site := rig.Shared(t), rig.Page(t, `<form method="post" action="/result"><button>Go</button></form>`)
+	var up atomic.Bool
+	site.Mux.HandleFunc("/result", func(w http.ResponseWriter, request *http.Request) {
+		if !up.Load() {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		assert.Equal(t, http.MethodGet, request.Method)
+		fmt.Fprint(w, `<!doctype html><button onclick="this.remove()">Next</button>`)
+	})
+	failed := r.Finish(t, steps(site.URL, rig.Click("Go"), rig.Click("Next")))
+	rig.Stopped(t, failed, schemas.PageError)
+	up.Store(true)
+	rig.Completed(t, resume(t, r, failed.ID))
 }

@@ -3,7 +3,6 @@
 package soak
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -54,9 +53,7 @@ type soak struct {
 
 	mu     sync.Mutex
 	counts map[string]int
-	// problems are kept by kind, each with the first few examples.
-	problems map[string][]string
-	memory   []sample
+	memory []sample
 }
 
 // What must never happen.
@@ -69,7 +66,7 @@ const (
 )
 
 func TestSoak(t *testing.T) {
-	s := &soak{t: t, shop: openShop(t), plan: newPlan(*seed, *onlyFault), counts: map[string]int{}, problems: map[string][]string{}}
+	s := &soak{t: t, shop: openShop(t), plan: newPlan(*seed, *onlyFault), counts: map[string]int{}}
 	s.model = double.New(double.Config{Forget: true, Answer: s.watched(jevtest.Script(goalRules...))})
 	defer s.model.Close()
 	s.jev = rig.New(t, append(s.model.Env(), "JEV_TIMEOUT_MS=3000")...)
@@ -78,19 +75,18 @@ func TestSoak(t *testing.T) {
 
 	began := time.Now()
 	const rounds = 10
-	for from, size := 0, max(*taskCount/rounds, 3*atOnce); from < *taskCount; from += size {
-		to := min(from+size, *taskCount)
-		s.runTasks(from, to)
-		s.measure(to)
+	// A few more tasks make up for faults that came too late for theirs.
+	for done := 0; done < *taskCount || s.plan.struck() < *faultCount && done < 3**taskCount; {
+		size := max(atOnce, min(max(*taskCount/rounds, 3*atOnce), *taskCount-done))
+		s.runTasks(done, done+size)
+		done += size
+		s.measure(done)
 		s.searchFiles()
-		t.Logf("%d tasks and %d faults after %s", to, s.plan.struck(), time.Since(began).Round(time.Second))
+		t.Logf("%d tasks and %d faults after %s", done, s.plan.struck(), time.Since(began).Round(time.Second))
 	}
 	s.shop.eachRepeat(func(action string) { s.problem(repeated, "%s", action) })
 	s.report(time.Since(began))
 
-	for kind, examples := range s.problems {
-		t.Errorf("%d %s:\n%s", len(examples), kind, strings.Join(examples[:min(len(examples), 10)], "\n"))
-	}
 	assert.GreaterOrEqual(t, s.plan.struck(), *faultCount, "too few faults struck")
 	s.requireFlatMemory()
 }
@@ -131,9 +127,8 @@ func (s *soak) count(what string) {
 }
 
 func (s *soak) problem(kind, format string, args ...any) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.problems[kind] = append(s.problems[kind], fmt.Sprintf(format, args...))
+	s.count(kind)
+	s.t.Errorf("%s: %s", kind, fmt.Sprintf(format, args...))
 }
 
 // search looks for any task's secret, and for the provider's key.
@@ -164,12 +159,13 @@ func (s *soak) watched(answer double.AnswerFunc) double.AnswerFunc {
 
 func (s *soak) report(took time.Duration) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "\n%d tasks, %d at a time, %d faults, seed %d, in %s\n\n", *taskCount, atOnce, s.plan.struck(), *seed, took.Round(time.Second))
+	fmt.Fprintf(table, "\n%d tasks, %d at a time, %d faults, seed %d, in %s\n\n", s.memory[len(s.memory)-1].tasks, atOnce, s.plan.struck(), *seed, took.Round(time.Second))
 	for _, kind := range []string{repeated, unasked, invented, lost, leaked} {
-		fmt.Fprintf(table, "%s\t%d\n", kind, len(s.problems[kind]))
+		fmt.Fprintf(table, "%s\t%d\n", kind, s.counts[kind])
+		delete(s.counts, kind)
 	}
 	fmt.Fprintln(table)
-	for _, what := range slices.SortedFunc(maps.Keys(s.counts), cmp.Compare) {
+	for _, what := range slices.Sorted(maps.Keys(s.counts)) {
 		fmt.Fprintf(table, "%s\t%d\n", what, s.counts[what])
 	}
 	fmt.Fprintln(table, "\nafter tasks\tservice RSS (MB)\textension heap (MB)\topen tabs")

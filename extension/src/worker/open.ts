@@ -64,6 +64,8 @@ export async function open(run: Run, { url, tabUrlPrefix }: Open): Promise<void>
     if (!held.attachment.active || held.gone) await wake(run, held);
     const empty = held.record.own && held.url === 'about:blank' && task.tabs.length === 1;
     if (url && (held.record.unstarted || empty)) await start(run, held, url);
+    // Not a reload, which would send a form again.
+    else if (held.error && task.allows(held.url)) await load(run, held, held.url);
     return;
   }
 
