@@ -6,9 +6,9 @@ function show() {
   menu = document.createElement('saved-logins');
   const frame = document.createElement('iframe');
   frame.src = chrome.runtime.getURL('menu.html');
-  frame.onload = () => document.dispatchEvent(new Event('menushown'));
   menu.attachShadow({ mode: 'closed' }).append(frame);
   document.body.append(menu);
+  document.dispatchEvent(new Event('menushown'));
 }
 
 for (const type of ['focusin', 'input']) addEventListener(type, ({ target }) => target.localName === 'input' && show());

@@ -95,7 +95,7 @@ export async function typeText(run: Run, frame: Frame, first: TextField, given: 
     const { contested } = run.task.tab;
     await typeInto(run, frame, field, typing, retry).catch(unlessDetached);
     complaint = await run.call(frame, 'readBack', field.ref, typing.text, {
-      affixes: retry,
+      affixes: retry || field.empty,
       sensitive: !!given.sensitive,
     });
     run.outcome = 'executed';
