@@ -88,7 +88,7 @@ func (g *Gatherer) Take(reading []schemas.Record) (fresh []schemas.Record, moved
 	if len(listed) > 0 {
 		g.strays = nil
 	} else if len(unmet) > 0 {
-		g.strays = unmet
+		g.strays = slices.Clone(unmet)
 	}
 	return g.kept.add(listed), len(slices.DeleteFunc(unmet, outside)) > 0
 }
