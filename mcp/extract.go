@@ -18,7 +18,7 @@ type extractArguments struct {
 	Browser   string   `json:"browser,omitempty"`
 	Profile   string   `json:"profile,omitempty"`
 	Scope     string   `json:"scope,omitempty"`
-	Limit     int      `json:"limit,omitempty"`
+	Limit     int      `json:"maxRecords,omitempty"`
 	Task      string   `json:"task,omitempty"`
 	Analysis  analysis `json:"analysis,omitzero"`
 	Cursor    string   `json:"cursor,omitempty"`

@@ -119,7 +119,7 @@ func overCLI(r *rig.Rig) *jev {
 		},
 		inspect: func(_ context.Context, id string) (string, error) { return output(r.Command("task", "inspect", id)) },
 		records: func(_ context.Context, id string) (string, error) {
-			return output(r.Command("extract", "--task-id", id, "--max-records", fmt.Sprint(allRecords)))
+			return output(r.Command("extract", "--id", id, "--max-records", fmt.Sprint(allRecords)))
 		},
 		end: func() {},
 	}

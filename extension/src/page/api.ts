@@ -47,11 +47,13 @@ export const api = {
   }),
 
   /** Waits for the document to settle, then reads it, unless it is about to be replaced. */
-  async read(options: { base: number; fresh?: boolean; limitMs?: number }) {
+  /** With `bare` the nodes stay here, since passing on those of a large page takes longer than reading them. */
+  async read(options: { base: number; fresh?: boolean; limitMs?: number; bare?: boolean }) {
     const settled = await quiet(options.limitMs);
     finish();
     if (settled.leaving) return { ...settled, content: undefined };
     const content = { ...collector().read(options), url: location.href };
+    if (options.bare) content.edits = [];
     return {
       ...settled,
       content,

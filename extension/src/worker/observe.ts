@@ -49,7 +49,8 @@ async function readFrame(reading: Reading, frame: Frame): Promise<Document[]> {
   const { run, tab, fresh } = reading;
   const seen = tab.navigations;
   const limitMs = frame.host && frame !== run.acted ? FRAME_MS / 2 : undefined;
-  const read = await run.call(frame, 'read', { base: run.command.known?.[frame.id] ?? 0, fresh, limitMs });
+  const { known, records } = run.command;
+  const read = await run.call(frame, 'read', { base: known?.[frame.id] ?? 0, fresh, limitMs, bare: !!records });
   run.changed ||= read.changed;
   if (!read.content) {
     await follow(reading, frame, read.leaving ?? 'page', seen);

@@ -31,5 +31,5 @@ export async function readRecords(run: Run, { scope, ref, limit }: ReadRecords):
   if (scope && all.records.length === 0) {
     throw new Fault('bad_scope', `the scope ${JSON.stringify(scope)} matches nothing that can be read on ${url}`);
   }
-  return { records: all, observation };
+  return { records: all };
 }
