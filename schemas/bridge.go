@@ -43,6 +43,8 @@ type Empty struct{}
 type Open struct {
 	URL          string `json:"url,omitempty"`
 	TabURLPrefix string `json:"tabUrlPrefix,omitempty"`
+	// NotPicked leaves the tab that the side panel picked to the next task.
+	NotPicked bool `json:"notPicked,omitempty"`
 }
 
 // Observe reads the tab.

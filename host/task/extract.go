@@ -127,7 +127,7 @@ func (m *Manager) visit(ctx context.Context, request schemas.ExtractRequest, use
 	tab.Attach(m.browsers.connector(browser))
 	tab.Confine(nil)
 	defer tab.Release(true)
-	landed, err := tab.Open(ctx, schemas.Open{URL: spec.URL})
+	landed, err := tab.Open(ctx, schemas.Open{URL: spec.URL, NotPicked: true})
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ async function start(run: Run, tab: Tab, url: string): Promise<void> {
   tab.cdp.send('Page.resetNavigationHistory').catch(ignore);
 }
 
-export async function open(run: Run, { url, tabUrlPrefix }: Open): Promise<void> {
+export async function open(run: Run, { url, tabUrlPrefix, notPicked }: Open): Promise<void> {
   const { task } = run;
   const held = task.tabs.at(-1);
   if (held) {
@@ -73,7 +73,7 @@ export async function open(run: Run, { url, tabUrlPrefix }: Open): Promise<void>
     openTabs(),
     chrome.storage.session.get<{ pickedTab?: number }>('pickedTab'),
   ]);
-  const picked = listed.filter(({ id }) => id === pickedTab);
+  const picked = listed.filter(({ id }) => id === pickedTab && !notPicked);
   if (tabUrlPrefix || picked.length) {
     const matching = tabUrlPrefix ? listed.filter((tab) => tab.url.startsWith(tabUrlPrefix)) : picked;
     const chosen = firstFree(

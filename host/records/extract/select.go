@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"jevbrowser/host/provider"
 	"jevbrowser/host/records"
 	"jevbrowser/host/records/record"
@@ -38,7 +40,7 @@ func NewJob(request schemas.ExtractRequest) (*Job, error) {
 	switch {
 	case request.Limit < 0 || request.Workers < 0:
 		return nil, errors.New("the limit and the workers cannot be negative")
-	case request.Task == "" && len(request.Analysis) == 0:
+	case request.Task == "" && gjson.ParseBytes(request.Analysis).Type == gjson.Null:
 		return j, nil
 	}
 	var err error

@@ -105,7 +105,11 @@ func String(value gjson.Result) string {
 
 // Object writes fields as a JSON object, in their order.
 func Object(fields []Field) json.RawMessage {
-	object := []byte{'{'}
+	size := len("{}")
+	for _, field := range fields {
+		size += len(`"":"",`) + len(field.Name) + max(len(field.Value.Raw), len(field.Value.Str))
+	}
+	object := append(make([]byte, 0, size), '{')
 	for i, field := range fields {
 		if i > 0 {
 			object = append(object, ',')
@@ -123,6 +127,8 @@ func Object(fields []Field) json.RawMessage {
 // FieldsOf gives an object's fields, and none for another value.
 func FieldsOf(object gjson.Result) (fields []Field) {
 	if object.IsObject() {
+		const usual = 4
+		fields = make([]Field, 0, usual)
 		for name, value := range object.ForEach {
 			fields = append(fields, Field{name.Str, value})
 		}

@@ -63,7 +63,9 @@ func fileFor(folder, extension string, identity ...any) string {
 	return filepath.Join(folder, hex.EncodeToString(sum[:12])+extension)
 }
 
-func openJournal(options Options, job records.Job) (*journal, error) {
+// openJournal reads the earlier answers about this survey's records. The file may hold those of many other inputs.
+func (s *Survey) openJournal(job records.Job) (*journal, error) {
+	options := s.options
 	j := &journal{
 		job: job, marks: map[digest][]mark{},
 		path: fileFor(options.Folder, ".answers", options.Provider.URL, options.Provider.Model, job.State(), job.Questions),
@@ -75,6 +77,9 @@ func openJournal(options Options, job records.Job) (*journal, error) {
 		return nil, err
 	}
 	defer file.Close()
+	for record := range s.spool.all() {
+		j.marks[record.digest()] = nil
+	}
 	lines := bufio.NewScanner(file)
 	for !options.Fresh && lines.Scan() {
 		j.load(lines.Text())
@@ -90,6 +95,9 @@ func (j *journal) load(line string) {
 	}
 	sum, err := hex.DecodeString(words[0])
 	if err != nil || len(sum) != len(digest{}) {
+		return
+	}
+	if _, wanted := j.marks[digest(sum)]; !wanted {
 		return
 	}
 	marks := make([]mark, len(j.job.Questions))

@@ -99,12 +99,12 @@ func (s *Survey) Notes() []string { return s.spool.notes(s.options) }
 // Plan finds what earlier runs have answered, and estimates the rest.
 func (s *Survey) Plan() (plan Plan, err error) {
 	spec := s.options.Spec
-	if s.answers, err = openJournal(s.options, spec.asking()); err != nil {
+	if s.answers, err = s.openJournal(spec.asking()); err != nil {
 		return plan, err
 	}
 	var screening records.Estimate
 	if spec.Screen != nil {
-		if s.screen, err = openJournal(s.options, spec.screening()); err != nil {
+		if s.screen, err = s.openJournal(spec.screening()); err != nil {
 			return plan, err
 		}
 		screening = s.screen.job.Plan(s.pending(s.unscreened))
