@@ -136,9 +136,9 @@ func titles(t *testing.T, r *rig.Rig, task *schemas.Summary) string {
 	return gjson.GetBytes(encoded, "#.title").Raw
 }
 
-func numbered(from, to int) string {
+func numbered(to int) string {
 	var names []string
-	for n := from; n <= to; n++ {
+	for n := 1; n <= to; n++ {
 		names = append(names, fmt.Sprintf(`"Item %d"`, n))
 	}
 	return "[" + strings.Join(names, ",") + "]"

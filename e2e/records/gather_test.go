@@ -32,7 +32,7 @@ func TestCollectFollowsAPagerToItsEnd(t *testing.T) {
 	r, site := rig.Shared(t), rig.Page(t, pagedList)
 	task := r.Finish(t, schemas.Spec{URL: site.URL, Steps: gather(100, "Next"), Checks: []schemas.Check{{Kind: schemas.CheckCollectedCount, Value: "11"}}})
 	rig.Completed(t, task)
-	require.Equal(t, numbered(1, 11), titles(t, r, task))
+	require.Equal(t, numbered(11), titles(t, r, task))
 	require.Contains(t, task.Message, "Gathered 11 records")
 	require.Equal(t, site.URL+"/?p=2", task.Evidence[1].URL)
 }
@@ -45,7 +45,7 @@ func TestCollectStopsAtItsLimitOverMCP(t *testing.T) {
 	whole := mcp.Tool(t, "jev_task", map[string]any{"id": task.Get("id").Str})
 	require.Contains(t, whole.Get("evidence.1.snapshot").Str, "Item 6 | About it "+site.URL+"/item/6\n")
 	result := mcp.Tool(t, "jev_extract", map[string]any{"id": task.Get("id").Str, "collected": true})
-	require.Equal(t, numbered(1, 6), result.Get("records.#.title").Raw)
+	require.Equal(t, numbered(6), result.Get("records.#.title").Raw)
 }
 
 func TestCollectScrollsAndLoadsMore(t *testing.T) {
@@ -69,7 +69,7 @@ func TestCollectScrollsAndLoadsMore(t *testing.T) {
 			r := rig.Shared(t)
 			task := r.Finish(t, schemas.Spec{URL: rig.Page(t, cards+c.html).URL, Steps: gather(c.limit, c.next)})
 			rig.Completed(t, task)
-			require.Equal(t, numbered(1, c.want), titles(t, r, task))
+			require.Equal(t, numbered(c.want), titles(t, r, task))
 		})
 	}
 }
@@ -83,7 +83,7 @@ func TestCollectKeepsToItsTarget(t *testing.T) {
 	steps[0].Limit, steps[1].Limit = 2, 2
 	task := r.Finish(t, schemas.Spec{URL: site.URL, Steps: steps})
 	rig.Completed(t, task)
-	require.Equal(t, numbered(1, 4), titles(t, r, task))
+	require.Equal(t, numbered(4), titles(t, r, task))
 }
 
 func TestCollectAsksBeforeARiskyNextAndGoesOn(t *testing.T) {
@@ -95,6 +95,6 @@ func TestCollectAsksBeforeARiskyNextAndGoesOn(t *testing.T) {
 	require.Empty(t, site.Reports())
 	task = r.Approve(t, task)
 	rig.Completed(t, task)
-	require.Equal(t, numbered(1, 4), titles(t, r, task), fmt.Sprint(task.History))
+	require.Equal(t, numbered(4), titles(t, r, task), fmt.Sprint(task.History))
 	site.Expect(t, "paid")
 }

@@ -94,7 +94,10 @@ func (e *Engine) Ask(ctx context.Context, job Job, records iter.Seq[Record], don
 func (e *Engine) AskAll(ctx context.Context, job Job, contents [][]byte) ([]Result, error) {
 	all := make([]Result, len(contents))
 	numbered := func(yield func(Record) bool) {
-		for i := 0; i < len(contents) && yield(Record{Key: strconv.Itoa(i), Content: contents[i]}); i++ {
+		for i, content := range contents {
+			if !yield(Record{Key: strconv.Itoa(i), Content: content}) {
+				return
+			}
 		}
 	}
 	return all, e.Ask(ctx, job, numbered, func(results []Result) error {

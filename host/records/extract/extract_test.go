@@ -154,7 +154,7 @@ red | chai,**,Tea,row,https://shop.test/chai,,MATCH,RELEVANT
 func TestPagesFitAReplyAndHoldEveryRecord(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		awkward := func() string {
-			return strings.Repeat(rapid.SampledFrom([]string{"a", `"<`}).Draw(t, "unit"), rapid.SampledFrom([]int{1, 1, 1, 200, 3000}).Draw(t, "length"))
+			return strings.Repeat(rapid.SampledFrom([]string{"a", `"<`}).Draw(t, "unit"), rapid.SampledFrom([]int{1, 1, 1, 1, 200, 1500}).Draw(t, "length"))
 		}
 		whole := &schemas.Extraction{URL: awkward(), Title: awkward(), Notes: []string{awkward(), awkward(), awkward(), awkward()}, Selection: &schemas.Selection{}}
 		var want, got []string

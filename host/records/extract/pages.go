@@ -71,15 +71,7 @@ func (s *Shelf) Next(session, cursor string) (*schemas.Extraction, error) {
 
 func (item *shelved) from(start int) *schemas.Extraction {
 	const cursorCost = 100
-	part := *item.result
-	part.Records, part.URL, part.Title, part.Notes = []schemas.Record{}, page.Clip(part.URL, 400), page.Clip(part.Title, 120), nil
-	for _, note := range item.result.Notes[max(0, len(item.result.Notes)-maxNotes):] {
-		part.Notes = append(part.Notes, page.Clip(note, 300))
-	}
-	if part.Selection != nil {
-		part.Selection = new(*part.Selection)
-		listIDs(&part)
-	}
+	part := head(item.result)
 	room := schemas.MaxReplyCost - schemas.ReplyCost(part) - cursorCost
 	for i, r := range item.result.Records[start:] {
 		r = bounded(r)
@@ -96,6 +88,23 @@ func (item *shelved) from(start int) *schemas.Extraction {
 		listIDs(&part)
 	}
 	return &part
+}
+
+// head gives what each page repeats, shortened until it leaves room for records.
+func head(whole *schemas.Extraction) schemas.Extraction {
+	part := *whole
+	part.Records, part.Notes = []schemas.Record{}, slices.Clone(part.Notes[max(0, len(part.Notes)-maxNotes):])
+	if part.Selection != nil {
+		part.Selection = new(*part.Selection)
+		listIDs(&part)
+	}
+	for limit := 800; limit > 10 && schemas.ReplyCost(part) > schemas.MaxReplyCost/4; limit /= 2 {
+		part.URL, part.Title = page.Clip(part.URL, limit), page.Clip(part.Title, limit)
+		for i := range part.Notes {
+			part.Notes[i] = page.Clip(part.Notes[i], limit)
+		}
+	}
+	return part
 }
 
 // bounded gives a record that fits a reply, marked as partial if it had to be cut.
