@@ -75,6 +75,7 @@ lint: extension
 # Rewrites the expected output beside each page in testdata/pages. Review the diff.
 snapshots: extension browser
 	go test ./e2e/collector -run TestSnapshots -update
+	go test ./mcp -update
 
 browser:
 	@scripts/need-browser

@@ -41,7 +41,7 @@ var StepOps = []Op{
 
 // JSONSchema lists the operations.
 func (Op) JSONSchema() *jsonschema.Schema {
-	return enum(append([]Op{OpAnswerDialog, OpRunTool}, StepOps...)...)
+	return enum(append([]Op{OpAnswerDialog, OpRunTool, OpEvaluate}, StepOps...)...)
 }
 
 // Point is a place inside an element's box, as shares of its width and height from the top left.

@@ -57,6 +57,7 @@ const VERBS: Record<Op, string> = {
   drag: 'Drag',
   upload: 'Upload to',
   scroll: 'Scroll',
+  evaluate: 'Run a script',
   navigate: 'Go to',
   back: 'Go back',
   reload: 'Reload',

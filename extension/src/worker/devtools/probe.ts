@@ -3,13 +3,11 @@ import type { DevtoolsResult, Probe, Probed, RequestEntry, Script } from '../../
 import { Fault } from '../../shared/fault.ts';
 import { ignore } from '../../shared/signal.ts';
 import { topFrame } from '../observe.ts';
+import { evaluate } from '../ops/script.ts';
 import type { Run } from '../run.ts';
 import { type Exchange, logOf } from './log.ts';
 import { readBody } from './record.ts';
 import { screenshot } from './screenshot.ts';
-
-const SCRIPT_MS = 10_000;
-const MAX_VALUE = 8_000_000;
 
 function entryOf({ detail }: Exchange): RequestEntry {
   const { id, step, method, url, type, status, failure, ms, bytes, failed } = detail;
@@ -26,40 +24,13 @@ async function request(run: Run, id: number): Promise<DevtoolsResult> {
   return { request: { ...detail, note: detail.note ?? missing } };
 }
 
-async function evaluate(run: Run, { source, origin }: Script): Promise<DevtoolsResult> {
-  const { cdp } = run.task.tab;
+async function runScript(run: Run, { source, origin }: Script): Promise<DevtoolsResult> {
   if (!(await topFrame(run, run.task.tab))) throw new Fault('out_of_scope', "the tab is outside the task's scope");
-  // The page can be replaced at any moment, so the origin is checked in the same breath as the script runs.
-  const expression = `if (location.origin !== ${JSON.stringify(origin)}) throw 'the tab has moved to another site';\n${source}`;
-  const options = { expression, replMode: true, timeout: SCRIPT_MS };
-  const { result, exceptionDetails } = await run.send(async () => {
-    const first = await cdp.send('Runtime.evaluate', options);
-    const { objectId } = first.result;
-    if (!objectId || first.exceptionDetails) return first;
-    const functionDeclaration =
-      'async function () { const value = await this; return value instanceof Element ? value.outerHTML : JSON.parse(JSON.stringify(value) ?? "null"); }';
-    return cdp.send('Runtime.callFunctionOn', {
-      objectId,
-      functionDeclaration,
-      awaitPromise: true,
-      returnByValue: true,
-    });
-  });
-  if (exceptionDetails) {
-    const { exception, text } = exceptionDetails;
-    throw new Fault(
-      'unsupported',
-      `the script threw: ${(exception?.description ?? String(exception?.value ?? text)).slice(0, 500)}`,
-    );
-  }
-  const value = JSON.stringify(result.unserializableValue ?? result.value ?? null);
-  if (value.length > MAX_VALUE)
-    throw new Fault('unsupported', `the script gave over ${MAX_VALUE} characters: return less`);
-  return { value };
+  return { value: await evaluate(run, source, origin) };
 }
 
 function carryOut(run: Run, command: Probe): Promise<DevtoolsResult> | DevtoolsResult {
-  if (command.script) return evaluate(run, command.script);
+  if (command.script) return runScript(run, command.script);
   if (command.screenshot) return screenshot(run, command.screenshot);
   if (command.request) return request(run, command.request);
   const { console, exchanges, dropped } = logOf(run.task);
