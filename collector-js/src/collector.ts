@@ -1,6 +1,6 @@
 import type { Document as Observed, Node as ObservedNode } from '../../schemas/types.gen.ts';
 import { showsChallenge } from './challenge.ts';
-import { type Access, composedParent, deepActiveElement } from './dom.ts';
+import { type Access, composedParent, deepActiveElement, targetsOf } from './dom.ts';
 import { notePasswords } from './meaning/privacy.ts';
 import { rebind } from './rebind.ts';
 import { Extractor } from './records/records.ts';
@@ -30,6 +30,8 @@ export interface Target {
 
 const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
 const SMALLEST_CANVAS_PX = 40;
+const CANVAS = 'what is drawn on a canvas cannot be read';
+const EMBEDDED_FILE = 'an embedded file, such as a PDF, cannot be read';
 
 /** Reads the document that it runs in. */
 export class Collector {
@@ -41,6 +43,8 @@ export class Collector {
 
   private readonly observer = new MutationObserver((records) => this.note(records));
   private readonly shadowRoots = new Set<ShadowRoot>();
+  private readonly disposed = new AbortController();
+  private readonly hosts = new WeakSet<Element>();
   private readonly subscribers = new Set<(records: MutationRecord[]) => void>();
   private items: readonly Item[] = [];
   private byRole = new Map<string, Place[]>();
@@ -49,7 +53,7 @@ export class Collector {
     this.access = options;
     this.outline = new Outline(options.refPrefix);
 
-    this.observer.observe(document, OBSERVED);
+    this.follow(document);
   }
 
   /** Reads the document, as edits to the version base. With fresh set it trusts nothing that it remembers. */
@@ -64,7 +68,8 @@ export class Collector {
     if (scroll) reading.scroll = scroll;
     if (showsChallenge(this.withRole('frame'), this.withRole('textbox'), sight)) reading.challenge = true;
     const canvases = this.withRole('canvas').filter(({ item }) => item.element.clientHeight >= SMALLEST_CANVAS_PX);
-    if (canvases.length > 0) reading.limitations = ['what is drawn on a canvas cannot be read'];
+    const unread = new Set(canvases.map(({ item }) => (item.element.localName === 'canvas' ? CANVAS : EMBEDDED_FILE)));
+    if (unread.size > 0) reading.limitations = [...unread];
     return reading;
   }
 
@@ -137,6 +142,7 @@ export class Collector {
 
   dispose(): void {
     this.observer.disconnect();
+    this.disposed.abort();
     this.subscribers.clear();
   }
 
@@ -144,11 +150,20 @@ export class Collector {
     return this.byRole.get(role) ?? [];
   }
 
+  private follow(root: Document | ShadowRoot): void {
+    this.observer.observe(root, OBSERVED);
+    // An animation can start and end between two reads.
+    const spoil = ({ target }: Event) => target instanceof Element && this.memory.spoil(target);
+    for (const type of ['transitionend', 'animationend']) {
+      root.addEventListener(type, spoil, { capture: true, signal: this.disposed.signal });
+    }
+  }
+
   private note(records: MutationRecord[]): void {
     if (records.length === 0) return;
     notePasswords(records);
-    const hosts = new Set([...this.shadowRoots].map((root) => root.host));
-    for (const record of records) this.memory.note(record, (element) => hosts.has(element));
+
+    for (const record of records) this.memory.note(record, (element) => this.hosts.has(element));
     for (const subscriber of this.subscribers) subscriber(records);
   }
 
@@ -160,16 +175,17 @@ export class Collector {
     if (sheets.changed(roots)) memory.spoilAll();
     const animations = roots.flatMap((root) => root.getAnimations());
     const sight = new Sight(this.access, new Kinship(() => sheets.rules(), targetsOf(animations)));
-    const moving = targetsOf(animations.filter(({ playState }) => playState === 'running'));
-    if (document.documentElement && !memory.sweep(sight, moving)) return sight;
+
+    if (document.documentElement && !memory.sweep(sight, animations)) return sight;
 
     const walk = new Walk({
       sight,
       memory,
       revealsOnHover: (element) => sheets.revealsOnHover(element),
       onShadowRoot: (root) => {
-        if (!shadowRoots.has(root)) this.observer.observe(root, OBSERVED);
+        if (!shadowRoots.has(root)) this.follow(root);
         shadowRoots.add(root);
+        this.hosts.add(root.host);
       },
     });
     this.items = document.documentElement ? walk.items() : [];
@@ -183,10 +199,6 @@ export class Collector {
     this.byRole = Map.groupBy(notable, (place) => place.node.role);
     return sight;
   }
-}
-
-function targetsOf(animations: readonly Animation[]): Set<Element> {
-  return new Set(animations.flatMap(({ effect }) => (effect instanceof KeyframeEffect && effect.target) || []));
 }
 
 function targetOf(place: Place): Target {

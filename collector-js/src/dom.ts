@@ -85,3 +85,8 @@ export function alike(one: Element, other: Element | null): boolean {
 export function isRepeated(element: Element): boolean {
   return alike(element, element.nextElementSibling) || alike(element, element.previousElementSibling);
 }
+
+/** Gives the elements that animations act on. */
+export function targetsOf(animations: readonly Animation[]): Set<Element> {
+  return new Set(animations.flatMap(({ effect }) => (effect instanceof KeyframeEffect && effect.target) || []));
+}

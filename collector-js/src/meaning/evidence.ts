@@ -18,6 +18,8 @@ const OP_BY_EVENT = new Map<string, Op>([
 ]);
 const DRAG_CURSORS = /^(grab|grabbing|move|all-scroll|.*-resize)$/;
 const PRESS_EVENTS = words('mousedown pointerdown');
+// Attributes by which a handler at the top of the page knows its targets.
+const BINDS_CLICK = /^data-(\w+-)?(action|toggle|dismiss|click|href)$/;
 const DROP_EVENTS = words('drop dragover');
 // A framework listens for every kind of event at its root, which says nothing about that element.
 const MOST_OWN_EVENTS = 20;
@@ -25,7 +27,7 @@ const MOST_OWN_EVENTS = 20;
 /** What suggests that an element reacts to a pointer. */
 export interface Signs {
   /** The strongest reason to take an element with no role for a control. */
-  evidence?: 'listener' | 'pointer' | 'tabindex';
+  evidence?: 'listener' | 'pointer' | 'delegated' | 'tabindex';
   ops: Op[];
   /** Things can be dropped on it. */
   drop: boolean;
@@ -43,6 +45,7 @@ export function signsOf(view: View, listeners: readonly string[]): Signs | undef
   let focusable = false;
   let draggable = ownCursor && DRAG_CURSORS.test(cursor);
   let scripted = false;
+  let bound = false;
   if (element.hasAttributes()) {
     for (const name of element.getAttributeNames()) {
       if (name.startsWith('on')) events = [...events, name.slice(2)];
@@ -51,18 +54,20 @@ export function signsOf(view: View, listeners: readonly string[]): Signs | undef
       else if (name === 'aria-roledescription')
         draggable ||= /sortable|draggable/i.test(element.getAttribute(name) ?? '');
       else if (name === 'aria-haspopup' || name === 'aria-expanded' || name === 'aria-sort') scripted = true;
+      else if (BINDS_CLICK.test(name)) bound = true;
     }
   }
   const pointer = ownCursor && cursor === 'pointer';
-  if (events.length === 0 && !pointer && !focusable && !draggable && !scripted) return undefined;
+  if (events.length === 0 && !pointer && !focusable && !draggable && !scripted && !bound) return undefined;
 
   const ops = new Set(events.flatMap((event) => OP_BY_EVENT.get(event) ?? []));
   if (draggable || (events.some((event) => PRESS_EVENTS.has(event)) && movesWhenPressed(view, events))) ops.add('drag');
   const listens = [...ops].some((op) => op !== 'hover');
   // A click on a menu's entry may choose it, where the pointer's rest opens its submenu.
   if (element.role === 'menuitem' && element.hasAttribute('aria-haspopup')) ops.add('hover');
-  if (pointer || scripted || (focusable && !listens)) ops.add('click');
-  const evidence = listens ? 'listener' : pointer ? 'pointer' : focusable || scripted ? 'tabindex' : undefined;
+  if (pointer || scripted || bound || (focusable && !listens)) ops.add('click');
+  const marked = bound ? 'delegated' : focusable || scripted ? 'tabindex' : undefined;
+  const evidence = listens ? 'listener' : pointer ? 'pointer' : marked;
   const drop = events.some((event) => DROP_EVENTS.has(event));
   return ops.size > 0 || drop ? { evidence, ops: [...ops].sort(), drop, pointer } : undefined;
 }

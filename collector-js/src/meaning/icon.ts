@@ -31,6 +31,12 @@ export function iconName(element: Element): string {
   return '';
 }
 
+/** Names an element whose markup says that it is an icon. */
+export function markedIcon(element: Element): string {
+  const use = element.localName === 'svg' && element.querySelector('use');
+  return clip((use && fromAttributes(use)) || fromAttributes(element) || fromIconClass(element), MAX_NAME);
+}
+
 /** Gives the words that a style sheet writes into an element. */
 export function generatedText(element: Element): string {
   const texts = ['::before', '::after'].map(

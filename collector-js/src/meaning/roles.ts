@@ -56,6 +56,8 @@ const BY_TAG = new Map(
     progress: 'progressbar',
     meter: 'meter',
     canvas: 'canvas',
+    embed: 'canvas',
+    object: 'canvas',
   }),
 );
 

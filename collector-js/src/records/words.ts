@@ -30,7 +30,10 @@ export function wordsIn({ element, facts, shown }: Item): string {
   if (facts.role === 'combobox' && element instanceof HTMLInputElement && !element.value) return '';
   if (facts.kind === 'text') return facts.role === 'img' ? '' : [facts.name, facts.value].filter(Boolean).join(' ');
   if (FIELD_ROLES.has(facts.role)) return facts.value ?? '';
-  return shown ?? (facts.evidence === 'delegated' || facts.evidence === 'hover' ? (facts.name ?? '') : '');
+  return (
+    shown ??
+    (!facts.nameFrom && (facts.evidence === 'delegated' || facts.evidence === 'hover') ? (facts.name ?? '') : '')
+  );
 }
 
 export function linesOf(leaves: readonly Item[]): Line[] {

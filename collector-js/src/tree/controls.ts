@@ -27,6 +27,7 @@ export interface Found {
   sources: Element[] | undefined;
 }
 
+const isBareIcon = ({ facts }: Item) => facts.kind === 'text' && facts.nameFrom === 'icon';
 const isWeak = (item: Item) => item.facts.evidence !== undefined;
 
 /** Describes an element that has the role of a control, or evidence in its place. */
@@ -155,11 +156,19 @@ function delegated(item: Item, signs: Signs): Item {
       },
       children,
     );
-  if (item.element instanceof SVGGeometryElement && kind === 'text') return promote(name, NO_ITEMS);
+  if (kind === 'text' && (item.element instanceof SVGGeometryElement || isBareIcon(item)))
+    return promote(name, NO_ITEMS);
   if (kind === 'text') return name.length <= MAX_DELEGATED_TEXT && role === 'text' ? promote(name, NO_ITEMS) : item;
   if (kind === 'control' || role === 'frame') return item;
   // The cells of a calendar are its entries; those of a table of records are not.
   const cells = role === 'row' && item.children.every((cell) => (cell.facts.name?.length ?? 0) <= 3);
+  if (item.children.some(isBareIcon)) {
+    return amended(
+      item,
+      {},
+      item.children.map((child) => (isBareIcon(child) ? delegated(child, signs) : child)),
+    );
+  }
   if (!ITEM_ROLES.has(role) || cells)
     return amended(
       item,

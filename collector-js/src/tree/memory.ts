@@ -1,4 +1,4 @@
-import { composedParent } from '../dom.ts';
+import { composedParent, targetsOf } from '../dom.ts';
 import { tiedElements } from '../meaning/names.ts';
 import type { Sight } from '../sight/sight.ts';
 import { isDrawn } from '../sight/view.ts';
@@ -61,7 +61,8 @@ export class Entry {
 export class Memory {
   // Not a WeakMap, which slows every garbage collection. An entry is dropped when the walk no longer meets it.
   private readonly entries = new Map<Element, Entry>();
-  private animated: ReadonlySet<Element> = new Set();
+  /** How far each animation had run at the last read. */
+  private progress = new Map<Animation, number>();
 
   entryOf(element: Element, parent: Entry | undefined): Entry {
     let entry = this.entries.get(element);
@@ -85,6 +86,11 @@ export class Memory {
       this.adopt(child, undefined);
       this.entries.delete(child.element);
     }
+  }
+
+  /** Has an element and all in it read again. */
+  spoil(element: Element): void {
+    this.nearest(element)?.spoil(true);
   }
 
   spoilAll(): void {
@@ -112,9 +118,13 @@ export class Memory {
    * Finds what changed with no mutation: through hover, focus, a value, a sibling selector, an animation or a script.
    * It says whether anything must be read again.
    */
-  sweep(sight: Sight, animated: ReadonlySet<Element>): boolean {
-    for (const element of [...this.animated, ...animated]) this.nearest(element)?.spoil(true);
-    this.animated = animated;
+  sweep(sight: Sight, animations: readonly Animation[]): boolean {
+    const before = this.progress;
+    this.progress = new Map(
+      animations.map((animation) => [animation, Number.parseFloat(String(animation.currentTime))]),
+    );
+    const moved = [...before.keys(), ...animations].filter((it) => !Object.is(before.get(it), this.progress.get(it)));
+    for (const element of targetsOf(moved)) this.spoil(element);
 
     const dependants: Entry[] = [];
     const { listenersOf } = sight.access;

@@ -1,21 +1,19 @@
 import { composedChildren, isElement, isRepeated, isText } from '../dom.ts';
 import { type Signs, signsOf } from '../meaning/evidence.ts';
+import { markedIcon } from '../meaning/icon.ts';
 import { tiedElements } from '../meaning/names.ts';
-import { CONTROL_ROLES, GROUP_ROLES, isEditor, roleOf, TEXT_ROLES } from '../meaning/roles.ts';
-
+import { CONTROL_ROLES, isEditor, roleOf } from '../meaning/roles.ts';
 import { NOWHERE } from '../sight/area.ts';
 import { isLabelable, OPAQUE, type Sight, standsApart } from '../sight/sight.ts';
 import type { View } from '../sight/view.ts';
 import { isBlank } from '../strings.ts';
-import { controlItem, type Found, weakControl } from './controls.ts';
-import { drawingPart } from './drawing.ts';
-import { couldBeCard, groupItem, isCalledCard, isDropZone, scrolling, textItems } from './groups.ts';
+import type { Found } from './controls.ts';
+import { describe } from './describe.ts';
 import { type Item, itemOf, NO_ITEMS } from './item.ts';
 import type { Entry, Memory } from './memory.ts';
-import { makesADialog } from './modal.ts';
-import { BACKDROP, LABELLED, LABELLED_STATE, REPEATED, watchElement } from './probes.ts';
+import { watchElement } from './probes.ts';
 import { Run } from './run.ts';
-import { isOperable, labelContent, withHover, withUpload } from './stand-ins.ts';
+import { withHover } from './stand-ins.ts';
 
 /** What a walk needs from its collector. */
 export interface Surroundings {
@@ -31,6 +29,8 @@ export class Walk {
   private readonly around: Surroundings;
   private readonly out: Item[] = [];
   private readonly run = new Run(this.out);
+  /** An ancestor listens for clicks, so a bare icon may be a control. */
+  private delegating = false;
 
   constructor(around: Surroundings) {
     this.around = around;
@@ -69,25 +69,28 @@ export class Walk {
     const { element, tag } = view;
     const role = roleOf(element, tag) || (tag === 'svg' ? 'img' : '');
     const hover = this.around.revealsOnHover(element);
-    if (
-      view.inline &&
-      !role &&
-      !signs &&
-      !hover &&
-      tag !== 'label' &&
-      (tag === 'tspan' || element instanceof HTMLElement)
-    ) {
+    const icon =
+      this.delegating && !signs && (tag === 'svg' || (!role && !element.hasChildNodes())) && markedIcon(element);
+    const onlyStyles = view.inline && tag !== 'label' && (tag === 'tspan' || element instanceof HTMLElement);
+    if (onlyStyles && !role && !signs && !hover && !icon) {
       if (standsApart(view, run.last)) run.space();
       this.enter(entry, view, deep, false);
       return;
     }
     run.end();
     const start = out.length;
-    this.enter(entry, view, deep, signs?.evidence === 'listener' && !signs.pointer && !CONTROL_ROLES.has(role));
+    const outside = this.delegating;
+    const listens = signs?.evidence === 'listener' && !signs.pointer && !CONTROL_ROLES.has(role);
+    this.delegating = listens || (outside && !CONTROL_ROLES.has(role));
+    this.enter(entry, view, deep, listens);
+    this.delegating = outside;
     run.end();
     const content = out.length === start ? NO_ITEMS : out.splice(start);
     const found: Found = { view, role, signs, content, sight, sources: undefined };
-    let items = this.describe(entry, found);
+    let items = describe(entry, found);
+    if (icon && items.length === 0 && view.seen) {
+      items = [itemOf(element, { kind: 'text', role: 'img', name: icon, nameFrom: 'icon' })];
+    }
     if (hover || signs?.ops.includes('hover')) items = withHover(items, element);
     entry.sources = found.sources;
     if (found.sources || ((role || signs) && mayBeTied(view))) entry.tied = tiedElements(element, sight);
@@ -136,47 +139,6 @@ export class Walk {
     }
     entry.bare = view.drawn && texts === 0 && children?.length === 1 && children[0]?.drawn === true;
     return children;
-  }
-
-  private describe(entry: Entry, found: Found): readonly Item[] {
-    const { view, role, signs } = found;
-    const { element } = view;
-    if (CONTROL_ROLES.has(role)) {
-      return isOperable(found) ? [scrolling(controlItem(found), view)] : found.content;
-    }
-    if (view.tag === 'label' && element instanceof HTMLLabelElement) {
-      const field = element.control;
-      entry.watch(LABELLED, field);
-      if (field?.matches('[type=checkbox], [type=radio], [type=file]'))
-        entry.watch(LABELLED_STATE, LABELLED_STATE.read(element));
-      if (field) return labelContent(found, field);
-    }
-    if (role === 'dialog' || role === 'alertdialog' || (!role && view.traits.position === 'fixed')) {
-      const veiled = BACKDROP.read(element, found.sight);
-      entry.watch(BACKDROP, veiled);
-      if (veiled && !role && makesADialog(found.content)) return [groupItem({ ...found, role: 'dialog' }) ?? []].flat();
-    }
-    if (element instanceof SVGElement && !signs?.evidence) found.content = drawingPart(found);
-    const weak = signs && weakControl(found, signs);
-    if (weak && 'facts' in weak) return withUpload([scrolling(weak, view)], entry);
-    if (weak) found.content = weak;
-    found.content = withUpload(found.content, entry);
-    if (TEXT_ROLES.has(role)) return textItems(found);
-    const group = this.groupOf(entry, found, signs);
-    return group ? [scrolling(group, view)] : found.content;
-  }
-
-  private groupOf(entry: Entry, found: Found, signs: Signs | undefined): Item | undefined {
-    const { view, role, content } = found;
-    const { element } = view;
-    if (GROUP_ROLES.has(role) || role === 'frame' || role === 'canvas' || signs?.drop || view.room || isDropZone(found))
-      return groupItem(found);
-    if (role || !couldBeCard(view, content)) return undefined;
-    const repeated = isRepeated(element);
-    entry.watch(REPEATED, repeated);
-    return repeated || view.traits.framed || isCalledCard(element)
-      ? itemOf(element, { kind: 'group', role: 'card' }, content)
-      : undefined;
   }
 }
 

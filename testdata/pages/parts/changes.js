@@ -60,7 +60,7 @@ const CHANGES = [
   () => any('.pane').scrollTo(0, random(80)),
   () => any('div, span, li').addEventListener('click', () => {}),
   () => sheet.insertRule(`#${id()} { ${pick(['display: none', 'color: white', 'cursor: pointer'])} }`),
-  () => any().animate({ opacity: 0 }, { duration: 0, fill: 'forwards' }),
+  () => any().animate(pick([{ opacity: 0 }, { translate: '-9999px' }]), { duration: 0, fill: 'forwards' }),
   () => {
     const host = any('x-box');
     if (host.localName !== 'x-box' || roots.some((root) => root.host === host)) return;
