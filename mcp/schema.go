@@ -28,9 +28,9 @@ func trim(schema *jsonschema.Schema, described bool) {
 	if !described {
 		schema.Description = ""
 	}
-	schema.Enum = slices.DeleteFunc(schema.Enum, func(value any) bool {
-		return value == string(schemas.OpAnswerDialog) || value == string(schemas.OpRunTool)
-	})
+	if slices.Contains(schema.Enum, any(string(schemas.OpClick))) {
+		schema.Enum = slices.DeleteFunc(schema.Enum, func(op any) bool { return !slices.Contains(schemas.StepOps, schemas.Op(op.(string))) })
+	}
 	trim(schema.Items, described)
 	for pair := schema.Properties.Oldest(); pair != nil; pair = pair.Next() {
 		trim(pair.Value, described && !slices.Contains([]string{"patch", "to", "next", "check"}, pair.Key))

@@ -27,5 +27,5 @@ func TestTheToolsAreSmallAndAsRecorded(t *testing.T) {
 	}
 	recorded, err := os.ReadFile(snapshot)
 	require.NoError(t, err)
-	assert.JSONEq(t, string(recorded), tools, "after a wanted change, run `make snapshots`")
+	assert.True(t, string(recorded) == tools, "the tools have changed: run `make snapshots`, and review the diff")
 }
