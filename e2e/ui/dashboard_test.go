@@ -79,7 +79,7 @@ func TestStartATaskAndSaveItAsARecipe(t *testing.T) {
 	page.eval("location.hash = 'new'")
 	page.audit("dashboard-new")
 
-	page.fill("Start address", site.URL)
+	page.fill("Start address", strings.TrimPrefix(site.URL, "http://"))
 	page.press("Enter")
 	page.shows("All checks hold", "Fill searchbox Query", "Local matching", "The page shows 3 results")
 	site.Expect(t, "trail shoes")
@@ -175,7 +175,7 @@ func TestOnlyThePanelConfirmsWhenSettingsSaySo(t *testing.T) {
 	task = do(t, order(site))
 	page.click("Needs you")
 	page.shows("only in the side panel")
-	assert.NotContains(t, page.text(), "Confirm")
+	assert.Equal(t, "Decline", page.eval("document.querySelector('.question .buttons').innerText").Str)
 	panel.click("Confirm")
 	comesTo(t, task.ID, "")
 	site.Expect(t, "ordered", "ordered")

@@ -259,8 +259,8 @@ func TestPanelNamesTheFixWhenNotConnected(t *testing.T) {
 	require.NoError(t, jev.Stop(t.Context()))
 	panel.shows("Not connected", "jev service start")
 	panel.audit("panel-unconnected")
-	_, _, code := jev.CLI(t, "service", "start")
-	require.Zero(t, code)
+	_, problem, code := jev.CLI(t, "service", "start")
+	require.Zero(t, code, problem)
 	panel.shows("as Chromium")
 
 	hosts := chrome.Profile + "/NativeMessagingHosts"

@@ -81,12 +81,17 @@ function CheckFields({ prefix }: { prefix: string }) {
   );
 }
 
+/** People type an address as they do in the address bar. A server on their own machine seldom speaks HTTPS. */
+function withScheme(address: string): string {
+  if (!address || /^[a-z][\w+.-]*:\/\//i.test(address)) return address;
+  return `${/^(localhost|127(\.\d+){3})([:/]|$)/.test(address) ? 'http' : 'https'}://${address}`;
+}
+
 function specOf(fields: FormData): Spec {
   const text = (name: string) => textOf(fields, name);
-  const url = text('url').trim();
   return {
     goal: text('goal'),
-    url: !url || url.includes('://') ? url : `https://${url}`,
+    url: withScheme(text('url').trim()),
     ...(PLACES[text('place')] ?? { profile: text('place') }),
     minConfidence: Number(text('threshold')),
     values: fields.getAll('value').map((row) => ({

@@ -11,6 +11,8 @@ import { Findings } from './findings.tsx';
 import { Part } from './part.tsx';
 import { Timeline, TimeSplit } from './timeline.tsx';
 
+const LONG_GOAL = 160;
+
 function Figures({ task }: { task: Summary }) {
   const figures = {
     Steps: task.steps.toLocaleString('en'),
@@ -101,7 +103,7 @@ export function TaskPage({ id }: { id: string }) {
             </span>
           )}
         </p>
-        <h2 class="title" dir="auto">
+        <h2 class={line.goal.length > LONG_GOAL ? 'title long' : 'title'} dir="auto">
           {line.goal}
         </h2>
         {task.page && (
