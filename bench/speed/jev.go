@@ -10,7 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"jevbrowser/e2e/rig"
-	"jevbrowser/host/client"
 	"jevbrowser/schemas"
 )
 
@@ -23,8 +22,6 @@ type jev struct {
 	records     func(ctx context.Context, id string) (string, error)
 	end         func()
 }
-
-const allRecords = 20000
 
 func (j *jev) completed(reply string, err error) error {
 	if err == nil && gjson.Get(reply, "status").String() != string(schemas.Completed) {
@@ -85,7 +82,7 @@ func overMCP(r *rig.Rig, browser string) (*jev, error) {
 			return call("jev_inspect", map[string]any{"id": id})
 		},
 		records: func(_ context.Context, id string) (string, error) {
-			return call("jev_extract", map[string]any{"id": id, "maxRecords": allRecords})
+			return call("jev_extract", map[string]any{"id": id})
 		},
 		end: func() { _ = connection.Close() },
 	}, err
@@ -119,20 +116,13 @@ func overCLI(r *rig.Rig) *jev {
 		},
 		inspect: func(_ context.Context, id string) (string, error) { return output(r.Command("task", "inspect", id)) },
 		records: func(_ context.Context, id string) (string, error) {
-			return output(r.Command("extract", "--id", id, "--max-records", fmt.Sprint(allRecords)))
+			return output(r.Command("extract", "--id", id))
 		},
 		end: func() {},
 	}
 }
 
 func overClient(r *rig.Rig) *jev {
-	call := func(ctx context.Context, method string, request any) (string, error) {
-		reply, err := client.Call[json.RawMessage](ctx, r.Client, method, request)
-		if err != nil {
-			return "", err
-		}
-		return string(*reply), nil
-	}
 	encoded := func(reply any, err error) (string, error) {
 		text, _ := json.Marshal(reply)
 		return string(text), err
@@ -147,7 +137,7 @@ func overClient(r *rig.Rig) *jev {
 			return encoded(r.Inspect(ctx, schemas.InspectRequest{TaskRequest: schemas.TaskRequest{ID: id, View: schemas.ViewPaged}}))
 		},
 		records: func(ctx context.Context, id string) (string, error) {
-			return call(ctx, "extract", map[string]any{"id": id})
+			return encoded(r.Extract(ctx, schemas.ExtractRequest{TaskRequest: schemas.TaskRequest{ID: id}}))
 		},
 		end: func() {},
 	}
