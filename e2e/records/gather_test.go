@@ -17,7 +17,7 @@ const cards = (from, to) => Array.from({length: to - from + 1}, (_, i) => card(f
 const pagedList = cards + `<main><h1>Shop</h1><p id="at"></p><div id="list"></div><a id="next">Next</a></main><script>
 const p = Number(new URLSearchParams(location.search).get('p') ?? 1);
 $('at').textContent = 'This is page ' + p; $('list').innerHTML = p < 4 ? cards(3 * p - 2, 3 * p + 1) : card(11);
-if (p < 4) $('next').href = '?p=' + (p + 1); else $('next').remove();</script>`
+if (p < 4) $('next').href = '?p=' + (p + 1); else $('next').outerHTML = '<footer><a href="/offer">Next day delivery</a></footer>';</script>`
 
 func gather(limit int, next string) []schemas.Step {
 	step := schemas.Step{Op: schemas.OpCollect, Limit: limit}
@@ -34,7 +34,7 @@ func TestCollectFollowsAPagerToItsEnd(t *testing.T) {
 	rig.Completed(t, task)
 	require.Equal(t, numbered(11), titles(t, r, task))
 	require.Contains(t, task.Message, "Gathered 11 records")
-	require.Equal(t, site.URL+"/?p=2", task.Evidence[1].URL)
+	require.Equal(t, []string{site.URL + "/?p=2", site.URL + "/?p=4"}, []string{task.Evidence[1].URL, task.Page.URL})
 }
 
 func TestCollectStopsAtItsLimitOverMCP(t *testing.T) {
@@ -71,6 +71,18 @@ func TestCollectScrollsAndLoadsMore(t *testing.T) {
 			rig.Completed(t, task)
 			require.Equal(t, numbered(c.want), titles(t, r, task))
 		})
+	}
+}
+
+func TestCollectTakesShortEntriesAndEqualRowsToo(t *testing.T) {
+	t.Parallel()
+	r := rig.Shared(t)
+	for html, want := range map[string]string{
+		`<ul><li>Short<li><div>Longer one</div><div>with a remark</div></ul><p>Page 1</p>`: "Short\nLonger one | with a remark\n",
+		`<table><tr><th>What<th>Sum<tr><td>Tea<td>3<tr><td>Tea<td>3</table><p>Page 1</p>`:  "What: Tea | Sum: 3\nWhat: Tea | Sum: 3\n",
+	} {
+		task := r.Finish(t, schemas.Spec{URL: rig.Page(t, html).URL, Steps: gather(2, "")})
+		require.Equal(t, want, task.Evidence[0].Snapshot)
 	}
 }
 

@@ -27,7 +27,9 @@ type gathering struct {
 	version int
 	started bool
 	// turned says that next was clicked, and that nothing new has come of it yet.
-	turned      bool
+	turned bool
+	// nextName is the wording of the control that was clicked for more.
+	nextName    string
 	idleScrolls int
 	wait        patience
 }
@@ -91,17 +93,9 @@ func (r *run) moveOn(ctx context.Context, m move) *halt {
 		next.Aside = true
 		return r.perform(ctx, next)
 	}
-	var next *schemas.Node
-	if step.Next != nil {
-		found := locate.Find(r.page, *step.Next, schemas.OpClick)
-		// A list often has its pager twice, above and below.
-		if slices.ContainsFunc(found, func(node *schemas.Node) bool { return node.Name != found[0].Name || node.Href != found[0].Href }) {
-			message := fmt.Sprintf("%d different nodes match next, %s. Add `within` or `role` to it.", len(found), locate.Phrase(*step.Next))
-			return &halt{reason: schemas.TargetAmbiguous, message: message}
-		}
-		if len(found) > 0 {
-			next = found[len(found)-1]
-		}
+	next, stop := r.findNext(step.Next)
+	if stop != nil {
+		return stop
 	}
 	scroll, scrolls := r.scrollOn(step, next != nil)
 	why, patience := "since the list ends there", endPatience
@@ -114,7 +108,7 @@ func (r *run) moveOn(ctx context.Context, m move) *halt {
 	case next != nil && !next.Disabled:
 		before := r.Progress.Steps
 		stop := aside(schemas.Step{Op: schemas.OpClick, Target: &schemas.Target{Ref: next.Ref}})
-		g.turned = r.Progress.Steps > before
+		g.turned, g.nextName = r.Progress.Steps > before, wording(next.Name)
 		return stop
 	case step.Next != nil && next == nil:
 		why = "since the page then had no " + locate.Phrase(*step.Next)
@@ -123,6 +117,35 @@ func (r *run) moveOn(ctx context.Context, m move) *halt {
 		return r.awaitChange(ctx, left)
 	}
 	return r.endGathering(m, g.Strays(), why)
+}
+
+// findNext gives the control that leads on, or nil. The last page has none, so there the best match for its name
+// may be something else, such as an entry called "Next day delivery".
+func (r *run) findNext(wanted *schemas.Target) (*schemas.Node, *halt) {
+	if wanted == nil {
+		return nil, nil
+	}
+	clicked := r.gathering.nextName
+	found := slices.DeleteFunc(locate.Find(r.page, *wanted, schemas.OpClick), func(node *schemas.Node) bool {
+		if clicked != "" {
+			return wording(node.Name) != clicked
+		}
+		return wanted.Name != "" && wording(node.Name) != wording(wanted.Name) && r.page.Closest(node, "article", "card", "row") != nil
+	})
+	// A list often has its pager twice, above and below.
+	if slices.ContainsFunc(found, func(node *schemas.Node) bool { return node.Name != found[0].Name || node.Href != found[0].Href }) {
+		message := fmt.Sprintf("%d different nodes match next, %s. Add `within` or `role` to it.", len(found), locate.Phrase(*wanted))
+		return nil, &halt{reason: schemas.TargetAmbiguous, message: message}
+	}
+	if len(found) == 0 {
+		return nil, nil
+	}
+	return found[len(found)-1], nil
+}
+
+// wording leaves the numbers out of a name, as in "Show 20 more".
+func wording(name string) string {
+	return strings.Join(slices.DeleteFunc(page.Words(name), func(word string) bool { return strings.ContainsAny(word, "0123456789") }), " ")
 }
 
 // scrollOn gives the scroll that shows more of the list: in the largest area that holds it, else of the page. Where a

@@ -61,6 +61,7 @@ export class Extractor {
     const items = this.scope && this.scope.parts.length > 1 ? this.byPart(all, this.scope) : all;
     const byRole = Map.groupBy(items, (item) => item.facts.role);
     let loose: Item[] = [];
+    const entries: PageRecord[] = [];
     for (const item of items) {
       const { facts, element } = item;
       if (isLeaf(item) && !facts.level && facts.role !== 'listitem') {
@@ -76,9 +77,12 @@ export class Extractor {
           item,
           (byRole.get(facts.role)?.length ?? 0) > 1 ||
             (this.scope?.partOf(element) === element && this.scope.parts.length > 1),
+          entries,
         );
     }
     this.paragraphs(loose);
+    // The entries of one list are of one kind, though some have only a line.
+    if (entries.some(({ kind }) => kind === 'card')) for (const entry of entries) entry.kind = 'card';
   }
 
   /** Makes a card of each part that the page itself does not group. */
@@ -100,7 +104,7 @@ export class Extractor {
     this.headings[Math.min(Math.max(level, 1), 9)] = item.facts.name ?? '';
   }
 
-  private group(item: Item, repeated: boolean): void {
+  private group(item: Item, repeated: boolean, entries: PageRecord[]): void {
     const { facts, element, children } = item;
     const wanted = this.wanted(element);
     if (facts.role === 'frame' && wanted) this.extract.frames.push(element);
@@ -110,7 +114,7 @@ export class Extractor {
     }
     if (isTable(item) && this.table(item)) return;
     if (wanted && facts.role !== 'row' && isRecord(item, repeated)) {
-      this.card(item);
+      this.card(item, entries);
       return;
     }
     const outside = [...this.headings];
@@ -119,13 +123,17 @@ export class Extractor {
     if (facts.role !== 'main' && !children.some((child) => child.facts.level === 1)) this.headings = outside;
   }
 
-  private card(item: Item): void {
+  private card(item: Item, entries: PageRecord[]): void {
     const text = textOf([item]);
     const title = titleOf([item]);
     const links = linksOf(title ? [title, item] : [item]);
     const plain = item.facts.role === 'listitem' && !title?.facts.level && !text.includes('\n');
-    if (text || links)
-      this.add(plain ? { kind: 'item', text, links } : { kind: 'card', title: title?.facts.name, text, links });
+    if (!text && !links) return;
+    const entry: PageRecord = plain
+      ? { kind: 'item', text, links }
+      : { kind: 'card', title: title?.facts.name, text, links };
+    this.add(entry);
+    entries.push(entry);
   }
 
   private paragraphs(leaves: readonly Item[]): void {
