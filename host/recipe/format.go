@@ -59,7 +59,7 @@ func validateStep(step schemas.Step, declared values) error {
 	if _, known := declared.get(step.Value); step.Value != "" && !known {
 		return errors.New("there is no parameter " + strconv.Quote(step.Value))
 	}
-	for _, target := range []*schemas.Target{step.Target, step.To} {
+	for _, target := range []*schemas.Target{step.Target, step.To, step.Next} {
 		if target != nil && target.Ref != "" {
 			return errors.New("a ref lasts for one visit only; give the target's name")
 		}

@@ -134,6 +134,13 @@ func TestOnlyStepsThatLedSomewhereAreKept(t *testing.T) {
 	assert.ErrorContains(t, err, "nothing to save")
 }
 
+func TestTheControlThatTurnsPagesIsKeptByName(t *testing.T) {
+	for _, entry := range ran(t, "steps", `{"op":"collect","limit":9,"next":{"ref":"find"}},{"op":"collect","limit":9,"next":{"name":"Find"}}`) {
+		assert.Equal(t, "Find", entry.Replay.Next.Name)
+		assert.Empty(t, entry.Replay.Next.Ref)
+	}
+}
+
 func TestApplyRefusesWhatItWouldIgnore(t *testing.T) {
 	_, err := recipe.Apply(search(t), schemas.Spec{Values: []schemas.Value{{Label: "Qeury", Text: "hats"}}})
 	assert.ErrorContains(t, err, `no parameter "Qeury"; its parameters are ["Query"]`)
