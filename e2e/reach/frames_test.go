@@ -95,6 +95,7 @@ func TestNavigation(t *testing.T) {
 		"alerts in a row, and one on loading": {
 			page: `<script>alert('Hello')</script><button onclick="alert(1); alert(2); report('after')">On</button>`, steps: steps{click("On")}, reports: says("after"),
 		},
+		"a page that asks to print": {page: `<button onclick="print(); report('after')">On</button>`, steps: steps{click("On")}, reports: says("after")},
 		"an alert in a cross-site frame": {
 			page: `<iframe src="{{other}}/f"></iframe>`, more: pages{"/f": `<button onclick="alert(1); report('after')">On</button>`}, steps: steps{click("On")}, reports: says("after"),
 		},

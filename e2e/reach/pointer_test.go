@@ -30,6 +30,14 @@ func TestClicksLand(t *testing.T) {
 			(function move() { $('m').style.left = (x += 25) + 'px'; if (x < 700) requestAnimationFrame(move) })()</script>`),
 		"behind a page that swallows pointer events": open(openButton + `<script>for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup'])
 			addEventListener(type, (e) => e.stopImmediatePropagation(), true)</script>`),
+		"when a tooltip takes its title": open(`<button title="Open" style="width:30px;height:30px" onmouseover="this.title = ''" onclick="report(event.isTrusted)"></button>`),
+		"never on a button that changes its words under the pointer": {
+			page: `<button onmouseover="this.textContent = 'Erase'" onclick="report('erased')">Open</button>`, steps: steps{click("Open")}, stops: schemas.TargetNotFound,
+		},
+		"never under a cover, whose hidden words stay unsaid": {
+			page:  openButton + `<div style="position:fixed;inset:0;background:#ccc"><p style="opacity:0">Unseen</p><p>Welcome</p></div>`,
+			steps: steps{click("Open")}, stops: schemas.TargetCovered, says: `covered by "Welcome"`,
+		},
 		"after a drawer slides in": {
 			page: `<button onclick="$('d').style.left = 0">Menu</button>
 				<div id="d" style="position:fixed;top:60px;left:-400px;width:300px;transition:left .3s">` + openButton + `</div>`,
@@ -110,6 +118,11 @@ func TestScroll(t *testing.T) {
 		"moves an application's main pane": {
 			page:  `<body style="margin:0;overflow:hidden"><main style="height:100vh;overflow:auto" onscroll="report(this.scrollTop > 0)"><p style="height:5000px">Long</main>`,
 			steps: steps{scroll("down")}, reports: says("true"),
+		},
+		"turns the wheel where the page scrolls by itself": {
+			page: `<section id="s" aria-label="Log" style="height:100px;overflow:hidden"><p style="height:900px">Lines</section>
+				<script>$('s').addEventListener('wheel', (e) => report(e.deltaY))</script>`,
+			steps: steps{{Op: schemas.OpScroll, Target: &schemas.Target{Name: "Log"}, Direction: "down"}}, reports: says("80"),
 		},
 		"viewport": {
 			page:  `<style>button{display:none}@media (max-width:500px){button{display:block}}</style><p>Shop</p><button onclick="report(innerWidth)">Menu</button>`,

@@ -68,3 +68,19 @@ func TestAnAddressThatDoesNotLoad(t *testing.T) {
 	require.Contains(t, summary.Message, "did not load")
 	require.Equal(t, schemas.Executed, summary.History[0].Outcome)
 }
+
+func TestTheProbeLeavesThePageAsItIs(t *testing.T) {
+	runCases(t, map[string]pageCase{
+		"with built-ins of its own": {
+			page: `<button id="b">Open</button><script>const Native = Promise;
+				window.Promise = class { static resolve() { return new this() } }; window.Node = window.Request = window.UIEvent = window.queueMicrotask = {};
+				$('b').addEventListener('click', () => setTimeout(async (word) => report(word + await (await fetch('/delay')).text()), 0, 'fetched'))</script>`,
+			steps: steps{click("Open")}, reports: says("fetched"),
+		},
+		"with its errors": {
+			page: `<button onclick="fetch('/delay', {signal: AbortSignal.abort()}); setTimeout(() => { throw new RangeError() }, 50)">Open</button>
+				<script>onunhandledrejection = (e) => report(e.reason.name); onerror = (...all) => report(all[4].name)</script>`,
+			steps: steps{click("Open")}, reports: says("AbortError", "RangeError"),
+		},
+	})
+}

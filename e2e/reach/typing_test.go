@@ -34,10 +34,22 @@ func TestFill(t *testing.T) {
 		"a time":                                  holds(input(`type="time"`), "14:30", "14:30"),
 		"a colour":                                holds(input(`type="color"`), "#00FF88", "#00ff88"),
 		"an editable element":                     holds(`<div id="f" contenteditable aria-label="Field"><p>old</p><p>text</p></div>`, "new words", "new words"),
-		"cut short":                               rejects(input(`maxlength="4"`), "123456", `holds "1234"`),
-		"with its point dropped":                  rejects(input(`oninput="this.value = this.value.replace(/\D/g, '')"`), "12.5", `holds "125"`),
-		"letters for a number":                    rejects(input(`type="number"`), "many", "holds"),
-		"a slider past its end":                   rejects(input(`type="range" max="9"`), "12", "from 0 to 9"),
+		"a European amount":                       holds(input(`oninput="this.value = Number(this.value).toLocaleString('de', {minimumFractionDigits: 2}) + ' €'"`), "1234.5", "1.234,50 €"),
+		"a padded date":                           holds(input(`oninput="this.value = this.value.replace(/\b\d\b/g, '0$&')"`), "1/2/2027", "01/02/2027"),
+		"with a letter doubled":                   rejects(input(`oninput="this.value = 'abcc'"`), "abc", `holds "abcc"`),
+		"with its sign dropped":                   rejects(input(`oninput="this.value = this.value.replace('-', '')"`), "-5", `holds "5"`),
+		"once, into a field that sends and empties itself": {
+			page:  input(`oninput="if (this.value.length == 4) { report(this.value); setTimeout(() => { this.value = '' }, 200) }"`),
+			steps: steps{fill("Field", "4711")}, stops: schemas.ValueRejected, reports: says("4711"),
+		},
+		"a field that hears only of a change": {
+			page:  input(`onchange="report(this.value); $('n').disabled = false"`) + `<button id="n" disabled onclick="report('next')">Next</button>`,
+			steps: steps{fill("Field", "3"), click("Next")}, reports: says("3", "next"),
+		},
+		"cut short":              rejects(input(`maxlength="4"`), "123456", `holds "1234"`),
+		"with its point dropped": rejects(input(`oninput="this.value = this.value.replace(/\D/g, '')"`), "12.5", `holds "125"`),
+		"letters for a number":   rejects(input(`type="number"`), "many", "holds"),
+		"a slider past its end":  rejects(input(`type="range" max="9"`), "12", "from 0 to 9"),
 		"never the field that steals the focus": {
 			page:  input(`onfocus="$('g').focus()"`) + `<input id="g" aria-label="Chat" value="hi" oninput="report('chat')">`,
 			steps: steps{fill("Field", "private")}, stops: schemas.ValueRejected,
@@ -106,6 +118,10 @@ func TestSelect(t *testing.T) {
 			page: `<p onclick="report('twin')">Medium</p><div style="cursor:pointer" onclick="$('l').hidden = false">Size</div>
 				<ul id="l" hidden onclick="report(event.target.textContent)"><li><span>Small</span><li><span>Medium</span></ul>`,
 			steps: steps{pick("Size", "Medium")}, reports: says("Medium"),
+		},
+		"the browser's own suggestions": {
+			page:  `<input id="f" aria-label="City" list="l"><datalist id="l"><option>Bern</datalist>` + next,
+			steps: steps{pick("City", "Bern"), click("Next")}, reports: says("Bern"),
 		},
 		"a list that is searched on the server": {
 			page: `<input id="f" role="combobox" aria-label="City" aria-controls="l"><ul id="l" role="listbox" onclick="report(event.target.textContent)"></ul>

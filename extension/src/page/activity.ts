@@ -79,6 +79,9 @@ export function end(): void {
   stirred.raise();
 }
 
+/** Gives a number that grows with every sign of change. */
+export const changeCount = (): number => ticks;
+
 /** Waits for any sign that the document may read differently. */
 export function stir(ms: number): Promise<boolean> {
   const seen = ticks;
@@ -153,5 +156,8 @@ export async function quiet(limitMs = REQUEST_MS): Promise<Settled> {
     await nextFrame();
     current.since = Number.POSITIVE_INFINITY;
   }
-  return { changed: current.changed || probe.started > 0, leaving: current.leaving };
+  current.changed ||= probe.started > 0;
+  // A request that has had its time is not waited for again within the action.
+  if (watch === current && probe.requests) probe.begin();
+  return { changed: current.changed, leaving: window.closed ? 'page' : current.leaving };
 }

@@ -61,6 +61,7 @@ function isInnerControl(hit: Element, surface: Element, element: Element): boole
 
 /** Gives the button or link that is all that a tab or menu item says. A person clicks that, and not beside it. */
 function spokesman(element: Element): Element[] {
+  if (element.matches('[aria-label], [aria-labelledby]')) return [];
   const inner = element.querySelector('a[href], button');
   const words = inner?.textContent.trim();
   return inner && words && words === element.textContent.trim() && isShown(inner) ? [inner] : [];
@@ -103,7 +104,7 @@ function covered(element: Element, cover: Element | undefined): Fault {
   if (!cover) return new Fault('covered', `${label(element)} cannot be brought into view`);
   const outer = [...lineage(cover)].filter((at) => !encloses(at, element));
   const known = outer.find((at) => collector().refOf(at));
-  const named = outer.find((at) => at.textContent.trim()) ?? cover;
+  const named = outer.find((at) => label(at).startsWith('"')) ?? cover;
   return new Fault('covered', `${label(element)} is covered by ${label(named)}`, known && collector().refOf(known));
 }
 

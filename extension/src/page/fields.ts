@@ -6,13 +6,12 @@ import { aim } from './aim.ts';
 import { announceChange, descendants, encloses, focused, isShown, lineage, renderedText } from './dom.ts';
 import { disarm, guardKeys } from './guard.ts';
 import { requireEnabled } from './pointer.ts';
-import { listenersOf } from './probe.ts';
-import { collector, label, resolve } from './reader.ts';
+import { listenersOf, probe } from './probe.ts';
+import { collector, label, quote, resolve } from './reader.ts';
 import { showsText } from './same-text.ts';
 
 const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 const UNTYPED = /^(checkbox|radio|button|submit|reset|image|file|hidden)$/;
-const MAX_SHOWN = 80;
 
 type TextControl = HTMLInputElement | HTMLTextAreaElement;
 
@@ -175,17 +174,40 @@ export function pick(text: string): void {
   announceChange(field);
 }
 
+/** A field that listens for nothing but `change` learns of its text only when it is left. */
+function commit(field: HTMLElement): void {
+  const types = listenersOf(field);
+  if (field !== focused() || !types.includes('change') || types.some((type) => /^(input|key)/.test(type))) return;
+  field.blur();
+  field.focus({ preventScroll: true });
+}
+
+/** A field that completes the text selects what it has added. */
+function completes(field: HTMLElement, text: string): boolean {
+  if (!(field instanceof HTMLInputElement) || !field.selectionStart || field.selectionStart === field.selectionEnd)
+    return false;
+  return showsText(field.value.slice(0, field.selectionStart), text);
+}
+
+export interface Complaint {
+  message: string;
+  /** The page has sent the text somewhere, so typing it again would do that twice. */
+  used: boolean;
+}
+
 /** Waits for the page's answer to the typing. Gives what is wrong with the field's content, if anything. */
 export async function readBack(
   ref: string,
   text: string,
-  options: { affixes: boolean; sensitive: boolean },
-): Promise<string | undefined> {
+  { again, sensitive }: { again: boolean; sensitive: boolean },
+): Promise<Complaint | undefined> {
   const verdict = disarm();
-  const accepted = () => showsText(typedInto.map(contentOf).join(''), text, options.affixes);
-  const taken = accepted();
-  const { leaving } = await quiet();
+  const shown = () => typedInto.map(contentOf).join('');
+  const accepted = () => showsText(shown(), text);
   const [first] = typedInto;
+  const taken = accepted();
+  if (first && taken && !again) commit(first);
+  const { leaving } = await quiet();
   if (!first || (leaving && taken)) return undefined;
   if (!first.isConnected || !isShown(first)) {
     const successor = collector().resolve(ref)?.element;
@@ -194,20 +216,14 @@ export async function readBack(
     if (!field && (taken || accepted())) return undefined;
     if (field) typedInto[0] = field;
   }
-  if (accepted()) return undefined;
-  const shown = typedInto.map(contentOf).join('');
-  // A field that completes the text selects what it added.
-  if (
-    first instanceof HTMLInputElement &&
-    text &&
-    showsText(shown.slice(0, first.selectionStart ?? undefined), text, false) &&
-    first.selectionStart !== first.selectionEnd
-  )
-    return undefined;
-  if (verdict === 'blocked') return `${label(first)} lost the focus while the text went in`;
-  if (options.sensitive || typedInto.some((it) => isPrivateField(it)))
-    return `${label(first)} did not keep the text as it was typed`;
-  return `${label(first)} holds ${JSON.stringify(shown.slice(0, MAX_SHOWN))} after the typing`;
+  if (accepted() || completes(first, text)) return undefined;
+
+  const told = !sensitive && typedInto.every((it) => isTextControl(it) && !isPrivateField(it));
+  const content = told ? `holds ${quote(shown())} after the typing` : 'did not keep the text as it was typed';
+  return {
+    message: `${label(first)} ${verdict === 'blocked' ? 'lost the focus while the text went in' : content}`,
+    used: taken && first.isConnected && probe.started > 0,
+  };
 }
 
 /** Focuses an element for keys, and gives its ref. */

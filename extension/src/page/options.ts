@@ -1,4 +1,5 @@
 // Picks from native selects, and finds the options of custom ones.
+import { nameOf } from '../../../collector-js/src/index.ts';
 import { Fault } from '../shared/fault.ts';
 import { begin, noteScroll, quiet, stir } from './activity.ts';
 import { aim } from './aim.ts';
@@ -11,9 +12,10 @@ import {
   isShown,
   lineage,
   nextFrame,
+  shadowRootOf,
   textOf,
 } from './dom.ts';
-import { label, resolve } from './reader.ts';
+import { label, quote, resolve } from './reader.ts';
 
 const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
 const MAX_LISTED = 12;
@@ -33,7 +35,7 @@ function choose<T>(items: T[], wanted: string, labelsOf: (item: T) => string[]):
 
 function noSuchOption(owner: string, wanted: string, labels: string[]): Fault {
   const more = labels.length > MAX_LISTED ? ` and ${labels.length - MAX_LISTED} more` : '';
-  const listed = labels.slice(0, MAX_LISTED).map((text) => JSON.stringify(text));
+  const listed = labels.slice(0, MAX_LISTED).map(quote);
   const offers = labels.length ? `: it offers ${listed.join(', ')}${more}` : '';
   return new Fault('value_rejected', `${owner} has no one option ${JSON.stringify(wanted)}${offers}`);
 }
@@ -44,11 +46,13 @@ let custom: { owner: Element; name: string; shownBefore: Set<Element> } | undefi
 export async function startSelect(
   wanted: string,
   option: string,
-): Promise<{ ref: string; state: 'picked' | 'refused' | 'open' | 'closed' }> {
+): Promise<{ ref: string; state: 'picked' | 'refused' | 'typed' | 'open' | 'closed' }> {
   const { element, ref } = resolve(wanted);
   const select = element instanceof HTMLLabelElement ? element.control : element;
   if (isDisabled(select ?? element)) throw new Fault('disabled', `${label(element)} is disabled`, ref);
   begin(element);
+  // The browser draws these suggestions outside the page.
+  if (select instanceof HTMLInputElement && select.list) return { ref, state: 'typed' };
   if (!(select instanceof HTMLSelectElement)) {
     const shownBefore = new Set(
       descendants(document).filter((it) => it.checkVisibility({ visibilityProperty: true, opacityProperty: true })),
@@ -155,7 +159,13 @@ export function scrollOptions(fromTop: boolean): boolean {
 }
 
 export function rejectOption(wanted: string): never {
-  throw noSuchOption(custom?.name ?? 'the list', wanted, offered().map(textOf));
+  throw noSuchOption(
+    custom?.name ?? 'the list',
+    wanted,
+    offered()
+      .map((it) => nameOf(it, shadowRootOf))
+      .filter(Boolean),
+  );
 }
 
 export function forgetOptions(): void {

@@ -1,7 +1,7 @@
 // Readies a target for the pointer.
 import type { Point } from '../../../schemas/types.gen.ts';
 import { Fault } from '../shared/fault.ts';
-import { begin } from './activity.ts';
+import { begin, changeCount } from './activity.ts';
 import { type Aim, aim, reaches, still } from './aim.ts';
 import { focused, isDisabled, nextFrame } from './dom.ts';
 import { guardPointer } from './guard.ts';
@@ -23,12 +23,22 @@ export interface Approach {
   again?: boolean;
 }
 
-function find({ ref, option }: Target): { element: Element; ref: string } {
-  if (option === undefined) return resolve(ref);
+function look({ ref, option }: Target): { element: Element; ref: string } | undefined {
+  if (option === undefined) return collector().resolve(ref);
   const element = findOption(option);
-  if (!element) throw new Fault('stale', `the option ${JSON.stringify(option)} has gone from the list`, ref);
-  return { element, ref };
+  return element && { element, ref };
 }
+
+function find(target: Target): { element: Element; ref: string } {
+  if (target.option === undefined) return resolve(target.ref);
+  const found = look(target);
+  if (!found)
+    throw new Fault('stale', `the option ${JSON.stringify(target.option)} has gone from the list`, target.ref);
+  return found;
+}
+
+const wordsOf = (element: Element) =>
+  [element.textContent, element.ariaLabel, (element as HTMLInputElement).value].join('\n');
 
 export function requireEnabled(element: Element, ref: string): void {
   if (isDisabled(element)) throw new Fault('disabled', `${label(element)} is disabled`, ref);
@@ -60,13 +70,12 @@ export async function approach(target: Target, { at, hover, again }: Approach): 
     return { ...point, ref, opensMenu: true };
   }
 
+  const [seen, words] = [changeCount(), wordsOf(element)];
   const isTarget = (hit: Element | null) => {
-    try {
-      const now = find(target).element;
-      return reaches(hit, now) && !isDisabled(now);
-    } catch {
-      return false;
-    }
+    // A tooltip can take a button's title away under the pointer, which renames it and leaves it the same button.
+    const same = element.isConnected && wordsOf(element) === words;
+    const now = same && changeCount() === seen ? element : (look(target)?.element ?? (same ? element : undefined));
+    return !!now && reaches(hit, now) && !isDisabled(now);
   };
   // Leaving a field can show a message that pushes the target away between press and release.
   const edited = focused()?.matches(':read-write') && focused() !== element;

@@ -2,10 +2,11 @@
 import { createCollector } from '../../../collector-js/src/index.ts';
 import { Fault } from '../shared/fault.ts';
 import { noteMutation } from './activity.ts';
-import { shadowRootOf, textOf } from './dom.ts';
+import { descendants, shadowRootOf } from './dom.ts';
 import { listenersOf } from './probe.ts';
 
-const MAX_LABEL = 60;
+const MAX_QUOTED = 80;
+const MAX_SEARCHED = 500;
 
 let hosted: { task: string; prefix: string; collector: ReturnType<typeof createCollector> } | undefined;
 
@@ -40,9 +41,14 @@ export function records(options: { scope?: string; ref?: string; limit?: number 
   }
 }
 
-/** Names an element in a message. */
+/** Quotes page text in a message. It cuts between words, since half of a secret would no longer be masked. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED + 1).replace(/\s*\S*$/, '')}…` : text);
+}
+
+/** Names an element in a message, by words that a person can see in it. */
 export function label(element: Element): string {
-  const ref = collector().refOf(element);
-  const name = (ref && collector().node(ref)?.name) || textOf(element);
-  return name ? JSON.stringify(name.slice(0, MAX_LABEL)) : `a <${element.localName}> element`;
+  const nameIn = (it: Element) => collector().node(collector().refOf(it) ?? '')?.name;
+  const name = nameIn(element) || descendants(element).take(MAX_SEARCHED).map(nameIn).find(Boolean);
+  return name ? quote(name) : `a <${element.localName}> element`;
 }

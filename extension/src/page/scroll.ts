@@ -1,6 +1,9 @@
+import type { Point } from '../../../schemas/types.gen.ts';
 import { Fault } from '../shared/fault.ts';
 import { begin, noteMutation, noteScroll } from './activity.ts';
+import { locate } from './aim.ts';
 import { elementAt, lineage } from './dom.ts';
+import { listenersOf } from './probe.ts';
 import { resolve } from './reader.ts';
 
 /** One move leaves some of the last view in sight, so that a sticky header hides nothing for good. */
@@ -22,6 +25,15 @@ function scrolls(element: Element, sideways: boolean): boolean {
   return /auto|scroll/.test(getComputedStyle(element)[sideways ? 'overflowX' : 'overflowY']);
 }
 
+const takesWheel = (element: Element) =>
+  listenersOf(element).includes('wheel') && getComputedStyle(element).overflow !== 'visible';
+
+export interface Wheel {
+  at: Point;
+  deltaX: number;
+  deltaY: number;
+}
+
 /** The page itself, else the pane in the middle of it, as in an application whose frame stands still. */
 function mainArea(sideways: boolean): Element | undefined {
   const candidates = [
@@ -32,7 +44,8 @@ function mainArea(sideways: boolean): Element | undefined {
   return candidates.find((it): it is Element => !!it && scrolls(it, sideways));
 }
 
-export function scroll(ref: string | undefined, direction: string | undefined): void {
+/** Scrolls, or gives the turn of the wheel that an area with scrolling of its own needs. */
+export function scroll(ref: string | undefined, direction: string | undefined): Wheel | undefined {
   const element = ref ? resolve(ref).element : undefined;
   const move = MOVES[direction || 'down'];
   if (!move) throw new Fault('unsupported', `the direction must be one of ${Object.keys(MOVES).join(', ')}`);
@@ -41,17 +54,17 @@ export function scroll(ref: string | undefined, direction: string | undefined): 
   if (element && !direction) {
     element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
     noteMutation();
-    return;
+    return undefined;
   }
   const [x, y] = move;
-  const area = lineage(element).find((it) => scrolls(it, x !== 0)) ?? mainArea(x !== 0);
-  if (!area) return;
+  const area = lineage(element).find((it) => scrolls(it, x !== 0) || takesWheel(it)) ?? mainArea(x !== 0);
+  if (!area) return undefined;
   const { scrollLeft, scrollTop } = area;
   const within = (distance: number, size: number) => Math.max(-size, Math.min(size, distance));
-  area.scrollBy({
-    left: within(x * Math.min(area.clientWidth, innerWidth), area.scrollWidth),
-    top: within(y * Math.min(area.clientHeight, innerHeight), area.scrollHeight),
-    behavior: 'instant',
-  });
+  const left = within(x * Math.min(area.clientWidth, innerWidth), area.scrollWidth);
+  const top = within(y * Math.min(area.clientHeight, innerHeight), area.scrollHeight);
+  if (!scrolls(area, x !== 0)) return { at: locate(area), deltaX: left, deltaY: top };
+  area.scrollBy({ left, top, behavior: 'instant' });
   if (area.scrollLeft !== scrollLeft || area.scrollTop !== scrollTop) noteMutation();
+  return undefined;
 }

@@ -8,17 +8,20 @@ const ACTION_BUDGET_MS = 520;
 /** Loading pages set many timers that show nothing. */
 const LOAD_BUDGET_MS = 50;
 const FRAME_MS = 16;
+const PRINT_MS = 4000;
 const NONE = -1;
 /** An address asked for more often than this within one action is being polled. */
 const MAX_REPEATS = 3;
+/** Ends a cause that nobody ends, as in a frame that is never read. */
+const CAUSE_MS = 30_000;
 
 const { apply } = Reflect;
-const microtask = queueMicrotask.bind(window);
-const { then } = Promise.prototype;
+const now = performance.now.bind(performance);
 
 class Cause {
   readonly timers = new Set<string>();
   readonly asked = new Map<string, number>();
+  readonly since = now();
   requests = 0;
   started = 0;
   /** What was already under way when the action began is a long poll when it is asked for again. */
@@ -31,19 +34,20 @@ let cause = document.readyState === 'loading' ? new Cause(LOAD_BUDGET_MS) : unde
 /** Set while a timer's callback, or a promise that it resolved, runs. */
 let inherited: number | undefined;
 
-const budget = () => (cause ? (inherited ?? cause.budget) : NONE);
+function budget(): number {
+  if (cause && now() - cause.since > CAUSE_MS) cause = undefined;
+  return cause ? (inherited ?? cause.budget) : NONE;
+}
 
 function publish(): void {
   if (cause) tell(WORK, [cause.requests, cause.timers.size, cause.started] satisfies Work);
 }
 
-function inherit(left: number): void {
+/** Hands a budget to the promises that are being resolved. `await` is the one way there that a page cannot replace. */
+async function inherit(left: number): Promise<void> {
   inherited = left;
-  const after = (ticks: number) => {
-    if (ticks) microtask(() => after(ticks - 1));
-    else inherited = undefined;
-  };
-  after(6);
+  for (let ticks = 0; ticks < 6; ticks++) await undefined;
+  inherited = undefined;
 }
 
 function watchTimer(start: string, stop: string, kind: string, delayOf: (args: unknown[]) => number): void {
@@ -61,7 +65,7 @@ function watchTimer(start: string, stop: string, kind: string, delayOf: (args: u
         inherited = counted ? Math.max(left, NONE) : NONE;
         return apply(callback as Callable, this, given);
       } finally {
-        inherit(inherited ?? NONE);
+        void inherit(inherited ?? NONE);
         left = goesOn ? left - Math.max(delay, FRAME_MS) : NONE;
         if (counted) publish();
       }
@@ -84,7 +88,7 @@ function watchTimer(start: string, stop: string, kind: string, delayOf: (args: u
 function request(url: string): () => void {
   const flight = { address: url.replace(/\d{4,}/g, '') };
   const repeats = (cause?.asked.get(flight.address) ?? 0) + 1;
-  const direct = window.event instanceof UIEvent || inherited !== undefined;
+  const direct = 'view' in Object(window.event) || inherited !== undefined;
   const polled = repeats > MAX_REPEATS || (!direct && cause?.polled.has(flight.address));
   const owner = budget() >= 0 && !polled ? cause : undefined;
   inFlight.add(flight);
@@ -96,7 +100,7 @@ function request(url: string): () => void {
   }
   return () => {
     if (!inFlight.delete(flight)) return;
-    if (!owner || owner !== cause) return inherit(NONE);
+    if (!owner || owner !== cause) return void inherit(NONE);
     owner.requests--;
     publish();
   };
@@ -113,16 +117,26 @@ function following(promise: unknown, done: () => void, seen?: (value: unknown) =
     done();
     throw error;
   };
-  return apply(then, promise, [pass, fail]);
+  // A page's own stand-in for fetch can give anything.
+  return typeof Object(promise).then === 'function' ? (promise as Promise<unknown>).then(pass, fail) : pass(promise);
+}
+
+function attempt(start: () => unknown, done: () => void): unknown {
+  try {
+    return start();
+  } catch (error) {
+    done();
+    throw error;
+  }
 }
 
 function watchRequests(): void {
   const owners = new WeakMap<object, Cause | undefined>();
   wrap(window, 'fetch', (original, [input]) => {
     const started = cause?.started;
-    const done = request(input instanceof Request ? input.url : String(input));
+    const done = request(String(Object(input).url ?? input));
     const owner = started === cause?.started ? undefined : cause;
-    return following(Promise.resolve(original()), done, (response) => owners.set(Object(response), owner));
+    return following(attempt(original, done), done, (response) => owners.set(Object(response), owner));
   });
   for (const reader of ['json', 'text', 'blob', 'arrayBuffer']) {
     wrap(Response.prototype, reader, (original, _, response) => {
@@ -145,12 +159,7 @@ function watchRequests(): void {
   wrap(XMLHttpRequest.prototype, 'send', (original, _, self) => {
     const done = request(addresses.get(self as object) ?? '');
     listen(self as XMLHttpRequest, 'loadend', done);
-    try {
-      return original();
-    } catch (error) {
-      done();
-      throw error;
-    }
+    return attempt(original, done);
   });
 }
 
@@ -165,6 +174,10 @@ export function reportWork(): void {
     if (budget() >= 0) publish();
     return original();
   });
+  // The print dialog would hold the page until a person came. An alert is accepted and recorded.
+  wrap(window, 'print', (original) =>
+    cause && now() - cause.since < PRINT_MS ? alert('The page asked to print. Nothing was printed.') : original(),
+  );
   hear(HELLO, publish);
   hear(BEGIN, () => {
     cause = new Cause(ACTION_BUDGET_MS);

@@ -5,6 +5,7 @@ import { ignore } from '../shared/signal.ts';
 import { Gone } from './frame.ts';
 import { differs, observe, topFrame } from './observe.ts';
 import { drag } from './ops/drag.ts';
+import { mouse, spotOf } from './ops/input.ts';
 import { back, navigate, reload, viewport } from './ops/navigate.ts';
 import { click, hover, setChecked } from './ops/pointer.ts';
 import { runTool } from './ops/script.ts';
@@ -20,7 +21,11 @@ type Operation = (run: Run, action: Action) => Promise<void>;
 
 async function scroll(run: Run, { ref, direction }: Action): Promise<void> {
   const frame = ref ? run.frameOf(ref) : await topFrame(run, run.task.tab);
-  if (frame) await run.apply(frame, 'scroll', ref, direction);
+  const wheel = frame && (await run.apply(frame, 'scroll', ref, direction));
+  if (!wheel) return;
+  const { at, ...turn } = wheel;
+  await mouse(run, await spotOf(run, frame, at), [{ type: 'mouseWheel', ...turn }]);
+  await run.call(frame, 'nextFrame');
 }
 
 /** These act on the page, so it has to be in the scope. */

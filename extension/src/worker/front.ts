@@ -48,7 +48,8 @@ export async function giveBack(tabId: number, before: Front, watched: number[]):
 
 /** A tab that Chrome has restored has no size, draws nothing and takes no clicks until it has been shown once. */
 export async function showForAnInstant(tabId: number): Promise<void> {
-  const { windowId } = await chrome.tabs.get(tabId);
+  const { windowId, width } = await chrome.tabs.get(tabId);
+  if (width) return;
   const [shown] = await chrome.tabs.query({ windowId, active: true });
   await Promise.all([tabId, shown?.id ?? tabId].map((id) => chrome.tabs.update(id, { active: true })));
 }

@@ -43,6 +43,9 @@ export async function dispatch(run: Run, commands: (tab: Tab) => Promise<unknown
   const { tab } = run.task;
   await run.wait(() => tab.attach());
   const { navigations } = tab;
+  if (run.acted && (run.acted.closed || run.acted.tabId !== tab.id)) {
+    throw new Fault('stale', 'the tab moved to another page before the action was complete');
+  }
   await run.send(() =>
     Promise.all(commands(tab)).catch(async () => {
       // Input that closes its own popup or frame is never acknowledged.

@@ -88,6 +88,8 @@ export async function setChecked(run: Run, { ref = '', checked = false }: Action
     run.outcome = 'executed';
     return;
   }
+  if (before.checked === undefined && !checked)
+    throw new Fault('unsupported', 'the control does not say whether it is checked: click it instead', ref);
   if (before.radio && !checked)
     throw new Fault('unsupported', 'a radio button is cleared by choosing another one', ref);
   await click(run, { ref });

@@ -4,7 +4,7 @@ import type { Run } from '../run.ts';
 import { keys } from './input.ts';
 import { chordEvents } from './keys.ts';
 import { click } from './pointer.ts';
-import { typeText } from './typing.ts';
+import { fill, typeText } from './typing.ts';
 
 const MAX_PAGES = 200;
 /** A list can fill itself by means that no evidence shows, such as a socket. */
@@ -19,6 +19,7 @@ export async function select(run: Run, { ref: wanted = '', option = '' }: Action
   if (state === 'picked') return;
   if (state === 'refused') throw new Fault('value_rejected', 'the page put the earlier option back', ref);
   run.outcome = before;
+  if (state === 'typed') return fill(run, { op: 'fill', ref, text: option });
 
   const look = () => run.call(frame, 'listing', option);
   if (state === 'closed') await click(run, { ref });

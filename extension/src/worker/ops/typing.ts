@@ -1,5 +1,5 @@
 import type { Action } from '../../../../schemas/types.gen.ts';
-import type { Field } from '../../page/fields.ts';
+import type { Complaint, Field } from '../../page/fields.ts';
 import { Fault } from '../../shared/fault.ts';
 import type { Frame } from '../frame.ts';
 import { save } from '../registry.ts';
@@ -58,31 +58,31 @@ async function erase(run: Run, frame: Frame): Promise<void> {
   }
 }
 
-async function typeInto(run: Run, frame: Frame, field: TextField, typing: Typing, retry: boolean): Promise<void> {
+/** Gives the end of the text that goes key by key. */
+function keyedPart(field: TextField, text: string, { paced, inPage }: { paced: boolean; inPage: boolean }): string[] {
+  if (text.length > MAX_RETYPED) return [];
+  if (paced) return graphemes(text);
+  if (!field.keys || field.kind === 'editor' || inPage) return [];
+  const characters = graphemes(text);
+  return field.keys === 'own' && characters.length <= MAX_KEYED ? characters : characters.slice(-1);
+}
+
+async function typeInto(run: Run, frame: Frame, field: TextField, typing: Typing, again: boolean): Promise<void> {
   const { text, origin } = typing;
   // An editor keeps a selection of its own, which only its own shortcut is sure to set.
-  if (field.kind === 'editor' || retry) await keys(run, chordEvents(`${PRIMARY}+a`));
-  if ((!text || retry) && !field.empty) await keys(run, chordEvents('Backspace'));
-  if (field.kind === 'editor' || retry) await run.call(frame, 'breathe');
-  if (retry && !field.empty) await erase(run, frame);
-  run.outcome = text ? run.outcome : 'executed';
+  const byShortcut = field.kind === 'editor' || again;
+  if (byShortcut) await keys(run, chordEvents(`${PRIMARY}+a`));
+  if ((!text || again) && !field.empty) await keys(run, chordEvents('Backspace'));
+  if (byShortcut) await run.call(frame, 'breathe');
+  if (again && !field.empty) await erase(run, frame);
 
-  const passesOn = field.room > 0 && field.room < text.length;
-  const whole = !field.keys && !retry && !passesOn;
-  const characters = whole || text.length > MAX_RETYPED ? [] : graphemes(text);
-  const allKeyed =
-    retry || passesOn || (field.keys === 'own' && field.kind === 'text' && characters.length <= MAX_KEYED);
+  const paced = again || (field.room > 0 && field.room < text.length);
   // The document types by itself where the debugger's text could go astray.
   const inPage = !!origin || run.task.tab.contested;
-  const keyed =
-    allKeyed && (retry || passesOn || !inPage)
-      ? characters
-      : inPage || field.kind === 'editor'
-        ? []
-        : characters.slice(-1);
+  const keyed = keyedPart(field, text, { paced, inPage });
   const rest = text.slice(0, text.length - keyed.join('').length);
   if (rest) await (inPage ? run.apply(frame, 'insertHere', rest) : insert(run, rest));
-  await typeKeys(run, frame, keyed, typing, retry || passesOn);
+  await typeKeys(run, frame, keyed, typing, paced);
 }
 
 /** Types the text at once, and key by key if the field then does not hold it. */
@@ -90,22 +90,22 @@ export async function typeText(run: Run, frame: Frame, first: TextField, given: 
   const text = given.text.replace(/\r\n?/g, '\n');
   const typing = { ...given, text: first.multiline ? text : text.replace(/\n+$/, '').replaceAll('\n', ' ') };
   let field: Field = first;
-  let complaint: string | undefined;
+  let complaint: Complaint | undefined;
   for (let retry = false; 'room' in field; ) {
     const { contested } = run.task.tab;
     await typeInto(run, frame, field, typing, retry).catch(unlessDetached);
     complaint = await run.call(frame, 'readBack', field.ref, typing.text, {
-      affixes: retry || field.empty,
+      again: retry,
       sensitive: !!given.sensitive,
     });
     run.outcome = 'executed';
     if (!complaint) return;
-    if (retry) break;
+    if (retry || complaint.used) break;
     // A try that the debugger's leaving cut short says nothing about the field.
     retry = contested || !run.task.tab.contested;
     field = await run.call(frame, 'enter', field.ref, { origin: given.origin, opened });
   }
-  throw new Fault('value_rejected', complaint ?? 'the field takes no text', field.ref);
+  throw new Fault('value_rejected', complaint?.message ?? 'the field takes no text', field.ref);
 }
 
 /** Walks an ARIA slider to a value with the arrow keys, in runs that its first step sizes. */
