@@ -51,6 +51,8 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer lock.Close()
+	// Until the next owner has written its id, this one's would vouch for an endpoint that is gone.
+	defer func() { _ = os.Truncate(data.Lock(), 0) }()
 	ctx, end := context.WithCancel(ctx)
 	defer end()
 	if options.Upkeep != nil {
