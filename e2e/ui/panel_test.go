@@ -5,6 +5,7 @@ import (
 	"html"
 	"os"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -108,6 +109,20 @@ func TestAnswerAPrompt(t *testing.T) {
 	panel.click("Confirm")
 	comesTo(t, task.ID, "")
 	site.Expect(t, "Groceries")
+}
+
+func TestScriptIsShownToTheLetter(t *testing.T) {
+	const script = "// a note. \u202e\nreport(\"a\\\\b\")"
+	site, panel := rig.Page(t, `<label>Code <input></label>`), sidePanel(t)
+	// On a local page a script asks only where a sensitive text was typed.
+	task := do(t, schemas.Spec{URL: site.URL, Values: []schemas.Value{{Label: "code", Text: "4711-0815", Sensitive: true}}, Steps: steps(rig.Fill("Code", "4711-0815"))})
+	_, err := jev.Devtools(t.Context(), schemas.DevtoolsRequest{
+		TaskRequest: schemas.TaskRequest{ID: task.ID}, DevtoolsArguments: schemas.DevtoolsArguments{Action: schemas.DoEvaluate, Script: script},
+	})
+	require.NoError(t, err)
+	panel.shows("Run this script on "+site.URL, strings.Replace(script, "\u202e", "⟨U+202E⟩", 1))
+	panel.click("Confirm")
+	site.Expect(t, `a\b`)
 }
 
 func TestGrantASite(t *testing.T) {
