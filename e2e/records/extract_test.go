@@ -117,7 +117,9 @@ func TestExtractReadsATasksTabWithoutItsSecrets(t *testing.T) {
 }
 
 func TestExtractSaysWhyItReadNothing(t *testing.T) {
-	r, site := rig.Shared(t), rig.Serve(t, map[string]string{"/": prices})
+	r, site := rig.Shared(t), rig.Serve(t, map[string]string{
+		"/": prices, "/in": `<h1>Sign in</h1><form><input aria-label="Email"><input type="password" aria-label="Password"><button>Sign in</button></form>`,
+	})
 	site.Mux.Handle("/away", http.RedirectHandler(site.Other, http.StatusFound))
 	site.Mux.HandleFunc("/drop", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 	for address, cause := range map[string]string{site.URL + "/away": "another site", site.URL + "/drop": "did not load", "about:blank": "http"} {
@@ -125,6 +127,9 @@ func TestExtractSaysWhyItReadNothing(t *testing.T) {
 		require.Contains(t, problem, cause)
 	}
 	run(t, r, 0, "extract", "--url", site.URL+"/away", "--allow-origin", site.Other)
+	_, problem := run(t, r, 2, "extract", "--url", site.URL+"/in")
+	require.Contains(t, problem, "asks to sign in")
+	rig.Stopped(t, r.Finish(t, schemas.Spec{URL: site.URL + "/in", Steps: gather(5, "")}), schemas.LoginRequired)
 }
 
 func titles(t *testing.T, r *rig.Rig, task *schemas.Summary) string {

@@ -55,6 +55,9 @@ func (r *run) gather(ctx context.Context, m move) *halt {
 		if !g.started && !record.HasList(reading) && g.wait.left(endPatience) > 0 {
 			return r.awaitChange(ctx, endPatience)
 		}
+		if stop := r.unlessSignedOut(&halt{reason: schemas.TargetNotFound}); stop.reason == schemas.LoginRequired && !record.HasList(reading) {
+			return stop
+		}
 		fresh, moved := g.Take(reading)
 		if g.version, g.started = r.page.Version, true; moved {
 			g.turned, g.idleScrolls, g.wait = false, 0, patience{}

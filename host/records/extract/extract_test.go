@@ -59,7 +59,7 @@ func finish(t *testing.T, request schemas.ExtractRequest, format string, faults 
 	require.NoError(t, err)
 	result := job.Unready()
 	if result == nil {
-		result = &schemas.Extraction{Records: record.Of(shop)}
+		result = &schemas.Extraction{Complete: true, Records: record.Of(shop)}
 		require.NoError(t, job.Finish(t.Context(), result))
 	}
 	var out strings.Builder

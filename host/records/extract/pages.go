@@ -90,7 +90,7 @@ func (item *shelved) from(start int) *schemas.Extraction {
 	return &part
 }
 
-// head gives what each page repeats, shortened until it leaves room for records.
+// head gives what each page repeats, shortened to leave room for records.
 func head(whole *schemas.Extraction) schemas.Extraction {
 	part := *whole
 	part.Records, part.Notes = []schemas.Record{}, slices.Clone(part.Notes[max(0, len(part.Notes)-maxNotes):])
@@ -98,11 +98,10 @@ func head(whole *schemas.Extraction) schemas.Extraction {
 		part.Selection = new(*part.Selection)
 		listIDs(&part)
 	}
-	for limit := 800; limit > 10 && schemas.ReplyCost(part) > schemas.MaxReplyCost/4; limit /= 2 {
-		part.URL, part.Title = page.Clip(part.URL, limit), page.Clip(part.Title, limit)
-		for i := range part.Notes {
-			part.Notes[i] = page.Clip(part.Notes[i], limit)
-		}
+	const textCost = 600
+	part.URL, part.Title = schemas.Fit(part.URL, textCost), schemas.Fit(part.Title, textCost)
+	for i := range part.Notes {
+		part.Notes[i] = schemas.Fit(part.Notes[i], textCost)
 	}
 	return part
 }

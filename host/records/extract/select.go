@@ -82,7 +82,7 @@ func (j *Job) Unready() *schemas.Extraction {
 
 // Finish completes a result whose records have been read, by selecting among them where that was asked for.
 func (j *Job) Finish(ctx context.Context, result *schemas.Extraction) error {
-	result.OK, result.Complete, result.Total = true, result.Omitted == 0, len(result.Records)
+	result.OK, result.Complete, result.Total = true, result.Complete && result.Omitted == 0, len(result.Records)
 	if result.Omitted > 0 {
 		result.Notes = append(result.Notes, fmt.Sprintf("%d more records are past the limit of %d: raise it, or narrow the scope.", result.Omitted, j.Limit()))
 	}
