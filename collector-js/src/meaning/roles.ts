@@ -117,6 +117,12 @@ function implicitRole(element: Element, tag: string): string {
   }
 }
 
+/** Gives a heading's level, from 1 to 9. */
+export function levelOf(heading: Element): number {
+  const level = Number.parseInt(heading.getAttribute('aria-level') ?? heading.localName.slice(1), 10);
+  return level >= 1 && level <= 9 ? level : 2;
+}
+
 /** Says whether an element is the outermost one of an editable region. */
 export function isEditor(element: Element): boolean {
   const marked = element.hasAttribute('contenteditable') || (element === document.body && document.designMode === 'on');

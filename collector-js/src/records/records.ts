@@ -95,13 +95,13 @@ export class Extractor {
   }
 
   private heading(item: Item, level: number): void {
-    this.headings = this.headings.slice(0, Math.min(Math.max(level, 1), 9));
+    this.headings = this.headings.slice(0, level);
     const links = linksOf([item]);
     // A heading that leads elsewhere, or that the scope picks out, is an entry in its own right.
     const picked = this.scope?.partOf(item.element) === item.element;
     const leads = links?.some(({ href }) => !href.startsWith(`${location.href.split('#')[0]}#`));
     if (this.wanted(item.element) && (leads || picked)) this.add({ kind: 'item', text: item.facts.name, links });
-    this.headings[Math.min(Math.max(level, 1), 9)] = item.facts.name ?? '';
+    this.headings[level] = item.facts.name ?? '';
   }
 
   private group(item: Item, repeated: boolean, entries: PageRecord[]): void {

@@ -2,7 +2,7 @@ import { alike, referenced, words } from '../dom.ts';
 import type { Signs } from '../meaning/evidence.ts';
 import { iconName } from '../meaning/icon.ts';
 import { buttonCaption, MAX_NAME, nameControl, placeholderOf, titleOf } from '../meaning/names.ts';
-import { FIELD_ROLES, ITEM_ROLES } from '../meaning/roles.ts';
+import { FIELD_ROLES, ITEM_ROLES, levelOf } from '../meaning/roles.ts';
 import { addControlFacts, type Facts, usualOps } from '../meaning/states.ts';
 import type { Sight } from '../sight/sight.ts';
 import type { View } from '../sight/view.ts';
@@ -48,6 +48,7 @@ export function controlItem(found: Found, evidence?: string): Item {
   if (naming.from) facts.nameFrom = naming.from;
   if (shown && !FIELD_ROLES.has(role) && clip(shown, MAX_NAME) !== naming.name) facts.text = clip(shown, MAX_NAME);
   if (evidence) facts.evidence = evidence;
+  if (role === 'heading') facts.level = levelOf(element);
   if (evidence && SELECTED_CLASS.test(element.getAttribute('class') ?? '')) facts.selected = true;
   addControlFacts(facts, view, shown, sight);
   const description = descriptionOf(element, facts, sight);

@@ -2,7 +2,7 @@ import { words } from '../dom.ts';
 import { formOf } from '../meaning/form.ts';
 import { iconName } from '../meaning/icon.ts';
 import { MAX_NAME, statedName, titleOf, unseenName } from '../meaning/names.ts';
-import { ITEM_ROLES } from '../meaning/roles.ts';
+import { ITEM_ROLES, levelOf } from '../meaning/roles.ts';
 import { addStates, type Facts } from '../meaning/states.ts';
 import { NOWHERE } from '../sight/area.ts';
 import type { View } from '../sight/view.ts';
@@ -108,6 +108,6 @@ export function textItems({ view, role, content, sight }: Found): readonly Item[
   const controls = content.filter((item) => item.facts.kind !== 'text');
   if (role !== 'heading' && controls.length > 0) return content;
   facts.name = name;
-  if (role === 'heading') facts.level = Math.trunc(Number(element.getAttribute('aria-level') ?? view.tag[1])) || 2;
+  if (role === 'heading') facts.level = levelOf(element);
   return [itemOf(element, facts, controls)];
 }

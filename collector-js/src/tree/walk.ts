@@ -81,7 +81,7 @@ export class Walk {
     const start = out.length;
     const outside = this.delegating;
     const listens = signs?.evidence === 'listener' && !signs.pointer && !CONTROL_ROLES.has(role);
-    this.delegating = listens || (outside && !CONTROL_ROLES.has(role));
+    this.delegating = listens || (outside && !CONTROL_ROLES.has(role) && tag !== 'label');
     this.enter(entry, view, deep, listens);
     this.delegating = outside;
     run.end();
