@@ -112,10 +112,8 @@ func (e *Engine) AskAll(ctx context.Context, job Job, contents [][]byte) ([]Resu
 // judge delivers a result for each record of the batch. Where one record may be at fault, it halves the batch
 // until that one stands alone.
 func (e *Engine) judge(ctx context.Context, job Job, batch []Record, deliver func([]Result) error) error {
-	request := job.request(batch)
-	response, err := e.Send(ctx, request)
-	kind := provider.KindOf(err)
-	switch {
+	answers, err := e.answer(ctx, job, batch)
+	switch kind := provider.KindOf(err); {
 	case err != nil && e.hopeless(kind):
 		return err
 	case len(batch) > 1 && (kind == provider.TooLarge || kind == provider.Blocked || kind == provider.BadRequest):
@@ -125,14 +123,34 @@ func (e *Engine) judge(ctx context.Context, job Job, batch []Record, deliver fun
 		}
 		return e.judge(ctx, job, batch[half:], deliver)
 	}
-	results := make([]Result, len(batch))
+	results, each := make([]Result, len(batch)), len(job.Questions)
 	for r, record := range batch {
-		results[r] = Result{Key: record.Key, Err: err}
-		for q := 0; err == nil && q < len(job.Questions); q++ {
-			results[r].Answers = append(results[r].Answers, response.Answers[request.Questions[r*len(job.Questions)+q].ID])
+		if results[r] = (Result{Key: record.Key, Err: err}); err == nil {
+			results[r].Answers = answers[r*each : (r+1)*each]
 		}
 	}
 	return deliver(results)
+}
+
+// answer gives each record's answers in turn. A long record, which each question repeats, may take several requests.
+func (e *Engine) answer(ctx context.Context, job Job, batch []Record) ([]provider.Answer, error) {
+	request := job.request(batch)
+	response, err := e.Send(ctx, request)
+	if provider.KindOf(err) == provider.TooLarge && len(batch) == 1 && len(job.Questions) > 1 {
+		first, second, half := job, job, len(job.Questions)/2
+		first.Questions, second.Questions = job.Questions[:half], job.Questions[half:]
+		answers, err := e.answer(ctx, first, batch)
+		if err != nil {
+			return nil, err
+		}
+		rest, err := e.answer(ctx, second, batch)
+		return append(answers, rest...), err
+	}
+	answers := make([]provider.Answer, len(request.Questions))
+	for i, question := range request.Questions {
+		answers[i] = response.Answers[question.ID]
+	}
+	return answers, err
 }
 
 // hopeless says whether a failure would meet every other record too.

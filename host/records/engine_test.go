@@ -120,6 +120,7 @@ func TestOnlyTheRecordAtFaultFails(t *testing.T) {
 	server, _ := start(t, double.Config{})
 	contents := numbers(20)
 	contents[7] = rows.Encode(strings.Repeat("long ", 30000))
+	contents[12] = rows.Encode(map[string]any{"n": 12, "text": strings.Repeat("fits one question ", 4000)})
 	server.Inject(double.Overloaded, double.Firewall, double.None, double.TooManyTokens)
 	results, err := records.New(server.Settings(), 1).AskAll(t.Context(), job, contents)
 	require.NoError(t, err)

@@ -45,7 +45,7 @@ type Estimate struct {
 func (j Job) Plan(records iter.Seq[Record]) Estimate {
 	var estimate Estimate
 	for _, tokens := range j.batches(records) {
-		estimate.Requests++
+		estimate.Requests += 1 + tokens/provider.MaxTokens
 		estimate.Tokens += tokens
 	}
 	return estimate

@@ -62,6 +62,9 @@ func (s *Survey) Propose(ctx context.Context) error {
 	if options.Propose == "" {
 		return nil
 	}
+	if !options.Provider.Configured() {
+		return provider.ErrNotConfigured
+	}
 	sample := s.sample()
 	input := map[string]any{
 		"task": options.Spec.Task, "records": sample,
