@@ -18,6 +18,8 @@ func TestAnActionsReplyShowsItsEffect(t *testing.T) {
 		"a debounced fetch":   `setTimeout(() => fetch('/delay?ms=50').then(() => setTimeout(show, 30)), 300)`,
 		"animation frames":    `requestAnimationFrame(() => requestAnimationFrame(show))`,
 		"a scheduler":         `const {port1, port2} = new MessageChannel(); let n = 0; port1.onmessage = () => ++n < 5 ? port2.postMessage(0) : show(); port2.postMessage(0)`,
+		"a step back":         `history.pushState(0, '', '#on'); onpopstate = show; history.back()`,
+		"a posted task":       `scheduler.postTask(show)`,
 		"a fade":              `show(); $('o').animate({opacity: [0, 0, 1]}, 300)`,
 		"a script that loads": `document.head.append(Object.assign(document.createElement('script'), {src: '/delay?ms=200', onload: show}))`,
 		"a module":            `import('/delay?ms=200').catch(show)`,

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"jevbrowser/host/page"
@@ -43,7 +44,16 @@ func Irreversible(p *page.Page, action schemas.Action) (why string) {
 		return selecting(p, target, action.Option)
 	case schemas.OpDrag:
 		return dragging(p, target, p.Node(action.ToRef))
+	case schemas.OpUpload:
+		// What is no file input is clicked, to see whether it asks for a file.
+		if target.InputType != "file" {
+			return clicking(p, target)
+		}
 	case schemas.OpFill, schemas.OpFillSecret:
+		// What is no field is clicked, to see whether it opens one.
+		if !slices.Contains(target.Ops, schemas.OpFill) && !slices.Contains(target.Ops, schemas.OpFillSecret) && target.Role != "textbox" {
+			return clicking(p, target)
+		}
 		// Typed key by key into a one-line field, a line break is Enter.
 		if target.InputType != "" && strings.ContainsAny(action.Text, "\r\n") {
 			return entering(p, target)

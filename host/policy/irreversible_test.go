@@ -85,6 +85,14 @@ func TestLineBreakInAFieldCountsAsEnter(t *testing.T) {
 	require.NotEmpty(t, Irreversible(p, action))
 }
 
+func TestAnOperationThatClicksItsTargetIsJudgedAsAClick(t *testing.T) {
+	for _, op := range []string{"fill", "fill_secret", "upload", "select"} {
+		require.NotEmpty(t, Irreversible(parseCase(op+` :: button "Delete account" #it`)), op)
+	}
+	require.Empty(t, Irreversible(parseCase(`upload :: button "Attach file" #it`)))
+	require.Empty(t, Irreversible(parseCase(`fill :: textbox "Send to" #it inputType=text`)))
+}
+
 func TestStakesShowWhatIsAgreedTo(t *testing.T) {
 	stakes := Stakes(parseCase(`:: form | >textbox "To" value="Bob\nConfirmed" | >textbox "Card" private=card filled | >"Total: $59.00" | >button "Pay"`))
 	for _, part := range []string{`Click button "Pay" on https://shop.test.`, `"Total: $59.00"`, `"To" = "Bob\nConfirmed"`, `"Card" is filled`} {

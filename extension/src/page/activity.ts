@@ -22,22 +22,36 @@ export interface Settled {
   leaving?: 'page' | 'download';
 }
 
+interface Watch extends Settled {
+  since: number;
+  loading?: boolean;
+  target?: Element;
+  scrolled?: boolean;
+  /** The page has queued a task, which has to run before it is read. */
+  queued?: boolean;
+}
+
 const stirred = new Signal();
 let ticks = 0;
-let watch: (Settled & { loading?: boolean; since: number; target?: Element; scrolled?: boolean }) | undefined = {
+let watch: Watch | undefined = {
   changed: false,
   loading: true,
   since: 0,
 };
 
-export function noteWork(): void {
+function tick(): void {
   ticks++;
   stirred.raise();
 }
 
+export function noteWork(): void {
+  if (watch) watch.queued = true;
+  tick();
+}
+
 export function noteMutation(): void {
   if (watch) watch.changed = true;
-  noteWork();
+  tick();
 }
 
 /** Scroll handlers and observers run with the next frame. */
@@ -49,11 +63,13 @@ export function watchDocument(): void {
   for (const type of ['input', 'change', 'toggle', 'submit', 'invalid', 'play', 'pause', 'hashchange', 'copy']) {
     addEventListener(type, noteMutation, true);
   }
+  for (const type of ['formdata', 'beforetoggle']) addEventListener(type, noteWork, true);
   addEventListener('load', noteWork);
   document.addEventListener('readystatechange', noteWork);
   navigation.addEventListener('navigate', (event) => {
     const current = watch;
     noteMutation();
+    noteWork();
     if (!current || event.destination.sameDocument) return;
     current.leaving = event.downloadRequest === null ? 'page' : 'download';
     // A router that takes the navigation over keeps the document.
@@ -117,6 +133,13 @@ function revealingAnimations(since: number, target?: Element): Animation[] {
     .map(({ animation }) => animation);
 }
 
+/** After input Chrome holds tasks back until it has drawn a frame, so the wait for one needs a reason. */
+function mayHaveQueued({ queued, loading, target }: Watch): boolean {
+  // A form in a shadow root submits unseen, and a details element tells of its toggle a task later.
+  const plain = target?.getRootNode() === document && !target.closest('summary');
+  return !!queued || !!loading || !plain || probe.session === undefined;
+}
+
 function looksUnready(): boolean {
   const text = renderedText(document.body ?? document.documentElement).trim();
   return !text || document.querySelector(BUSY) !== null || /^\s*loading\b.{0,24}$/im.test(text);
@@ -147,7 +170,7 @@ export async function quiet(limitMs = REQUEST_MS): Promise<Settled> {
       if (!current.loading || !looksUnready() || !(await stirred.until(idle, left(REQUEST_MS)))) break;
     }
     const [seen, before] = [ticks, performance.now()];
-    await nextTask();
+    if (mayHaveQueued(current)) await nextTask();
     churn += performance.now() - before;
     if (seen !== ticks || !idle()) continue;
     const animations = over() ? [] : revealingAnimations(current.since, current.target);

@@ -39,6 +39,27 @@ export function rest(): void {
   letForeignFramesIn();
 }
 
+export interface ReadOptions {
+  base: number;
+  fresh?: boolean;
+  limitMs?: number;
+  /** The nodes stay here, since passing on those of a large page takes longer than reading them. */
+  bare?: boolean;
+}
+
+/** Waits for the document to settle, then reads it, unless it is about to be replaced. */
+async function read(options: ReadOptions) {
+  const settled = await quiet(options.limitMs);
+  finish();
+  if (settled.leaving) return { ...settled, content: undefined };
+  const content = { ...collector().read(options), url: location.href };
+  if (options.bare) content.edits = [];
+  const frames = collector().frames();
+  return { ...settled, content, title: document.title, frames: frames.map(({ ref }) => ref) };
+}
+
+export type Read = Awaited<ReturnType<typeof read>>;
+
 export const api = {
   hello: (task: string, prefix: string) => ({
     prefix: serve(task, prefix),
@@ -46,22 +67,16 @@ export const api = {
     hasRoom: innerWidth > 0,
   }),
 
-  /** Waits for the document to settle, then reads it, unless it is about to be replaced. */
-  /** With `bare` the nodes stay here, since passing on those of a large page takes longer than reading them. */
-  async read(options: { base: number; fresh?: boolean; limitMs?: number; bare?: boolean }) {
-    const settled = await quiet(options.limitMs);
-    finish();
-    if (settled.leaving) return { ...settled, content: undefined };
-    const content = { ...collector().read(options), url: location.href };
-    if (options.bare) content.edits = [];
-    return {
-      ...settled,
-      content,
-      title: document.title,
-      frames: collector()
-        .frames()
-        .map(({ ref }) => ref),
-    };
+  read,
+
+  // An action's last check, and in the same message the reading that follows once it has passed.
+  async endClick(next?: ReadOptions) {
+    const verdict = disarm();
+    return { verdict, read: verdict === 'landed' && next ? await read(next) : undefined };
+  },
+  async endTyping(typed: Parameters<typeof readBack>, next?: ReadOptions) {
+    const complaint = await readBack(...typed);
+    return { complaint, read: !complaint && next ? await read(next) : undefined };
   },
 
   records,
@@ -95,7 +110,7 @@ export const api = {
     scroll,
   },
   ...{ veil, unveil, boxOf, pageBox },
-  ...{ lengthTyped, enter, focus, holdsFocus, insertHere, pick, readBack, sliderValue },
+  ...{ lengthTyped, enter, focus, holdsFocus, insertHere, pick, sliderValue },
   ...{ startSelect, listing, scrollOptions, rejectOption, attachFile, dropFile, findFileInput },
 };
 

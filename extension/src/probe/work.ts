@@ -8,6 +8,7 @@ const ACTION_BUDGET_MS = 520;
 /** Loading pages set many timers that show nothing. */
 const LOAD_BUDGET_MS = 50;
 const FRAME_MS = 16;
+const TRAVERSAL_MS = 150;
 const PRINT_MS = 4000;
 const NONE = -1;
 /** An address asked for more often than this within one action is being polled. */
@@ -170,10 +171,23 @@ export function reportWork(): void {
   watchTimer('requestAnimationFrame', 'cancelAnimationFrame', 'frame', () => FRAME_MS);
   watchRequests();
   // Schedulers render in slices that they post to themselves.
-  wrap(MessagePort.prototype, 'postMessage', (original) => {
-    if (budget() >= 0) publish();
-    return original();
-  });
+  const queues = [
+    [MessagePort.prototype, 'postMessage'],
+    [Object(window.Scheduler?.prototype), 'postTask'],
+  ] as const;
+  for (const [owner, name] of queues) {
+    wrap(owner, name, (original) => {
+      if (budget() >= 0) publish();
+      return original();
+    });
+  }
+  // A move through the history goes by way of the browser, so it is given the time of a short timer to begin.
+  for (const move of ['back', 'forward', 'go']) {
+    wrap(History.prototype, move, (original) => {
+      if (budget() >= 0) setTimeout(() => {}, TRAVERSAL_MS);
+      return original();
+    });
+  }
   // The print dialog would hold the page until a person came. An alert is accepted and recorded.
   wrap(window, 'print', (original) =>
     cause && now() - cause.since < PRINT_MS ? alert('The page asked to print. Nothing was printed.') : original(),

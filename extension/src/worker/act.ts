@@ -30,7 +30,7 @@ async function scroll(run: Run, { ref, direction }: Action): Promise<void> {
 
 /** These act on the page, so it has to be in the scope. */
 const ON_PAGE: Partial<Record<Op, Operation>> = {
-  click: (run, { ref = '', at, key }) => click(run, { ref }, { at, key }),
+  click: (run, { ref = '', at, key }) => click(run, { ref }, { at, key, last: true }),
   double_click: (run, { ref = '', at, key }) => click(run, { ref }, { at, key, count: 2 }),
   right_click: (run, { ref = '', at, key }) => click(run, { ref }, { at, key, button: 'right' }),
   set_checked: setChecked,

@@ -50,7 +50,10 @@ async function readFrame(reading: Reading, frame: Frame): Promise<Document[]> {
   const seen = tab.navigations;
   const limitMs = frame.host && frame !== run.acted ? FRAME_MS / 2 : undefined;
   const { known, records } = run.command;
-  const read = await run.call(frame, 'read', { base: known?.[frame.id] ?? 0, fresh, limitMs, bare: !!records });
+  const ahead = run.ahead?.frame === frame ? run.ahead.read : undefined;
+  run.ahead = undefined;
+  const read =
+    ahead ?? (await run.call(frame, 'read', { base: known?.[frame.id] ?? 0, fresh, limitMs, bare: !!records }));
   run.changed ||= read.changed;
   if (!read.content) {
     await follow(reading, frame, read.leaving ?? 'page', seen);

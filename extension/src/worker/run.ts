@@ -1,5 +1,5 @@
 import type { Command, Outcome } from '../../../schemas/types.gen.ts';
-import type { PageApi } from '../page/api.ts';
+import type { PageApi, Read, ReadOptions } from '../page/api.ts';
 import { Fault } from '../shared/fault.ts';
 import { within } from '../shared/signal.ts';
 import { type Frame, Gone } from './frame.ts';
@@ -28,6 +28,8 @@ export class Run {
   acted?: Frame;
   /** It is loading its start address over what an ended task left. */
   replacingPage = false;
+  /** A reading that came with the action's last check. */
+  ahead?: { frame: Frame; read: Read };
   interruption?: Error;
   private readonly rejecters = new Set<(reason: Error) => void>();
 
@@ -114,6 +116,18 @@ export class Run {
     if (!frame) throw new Gone();
     this.acted ??= frame;
     return frame;
+  }
+
+  /** Makes an action's last check. A top document is read in the same message, which saves a round trip. */
+  async conclude<T extends { read?: Read }>(
+    frame: Frame,
+    last: boolean,
+    check: (next?: ReadOptions) => Promise<T>,
+  ): Promise<T> {
+    const next = last && !frame.host ? { base: this.command.known?.[frame.id] ?? 0 } : undefined;
+    const answer = await this.wait(() => check(next));
+    this.ahead = answer.read && { frame, read: answer.read };
+    return answer;
   }
 
   bind(wanted: string, found: string): void {

@@ -8,7 +8,12 @@ import { modifiersOf } from './keys.ts';
 
 const TRIES = 4;
 
-type Press = Pick<Action, 'at' | 'key'> & { button?: 'left' | 'right'; count?: number };
+type Press = Pick<Action, 'at' | 'key'> & {
+  button?: 'left' | 'right';
+  count?: number;
+  /** Nothing more follows in this action. */
+  last?: boolean;
+};
 
 function pressEvents({ key, button = 'left', count = 1 }: Press): Omit<MouseEvent, 'x' | 'y'>[] {
   const modifiers = modifiersOf(key);
@@ -51,9 +56,9 @@ export async function click(run: Run, target: Target, press: Press = {}): Promis
       () => false,
       (error) => error instanceof Detached || Promise.reject(error),
     );
-    const verdict = await run
-      .call(frame, 'disarm')
-      .catch((error) => (error instanceof Gone ? 'landed' : Promise.reject(error)));
+    const { verdict } = await run
+      .conclude(frame, !!press.last, (next) => frame.call('endClick', next))
+      .catch((error) => (error instanceof Gone ? { verdict: 'landed' } : Promise.reject(error)));
     if (verdict === 'pressed' && detached) await mouse(run, spot, events.slice(-1));
     if (verdict === 'landed' || verdict === 'pressed') {
       run.outcome = 'executed';

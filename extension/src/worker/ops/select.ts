@@ -39,5 +39,5 @@ export async function select(run: Run, { ref: wanted = '', option = '' }: Action
   if (!list.found) list = await run.call(frame, 'listing', option, LATE_OPTION_MS);
   if (!list.found) await run.call(frame, 'rejectOption', option);
   if (list.held) run.outcome = 'executed';
-  else await click(run, { ref, option });
+  else await click(run, { ref, option }, { last: true });
 }

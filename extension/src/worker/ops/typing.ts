@@ -19,7 +19,7 @@ const ARROWS = [
 ] as const;
 
 type TextField = Extract<Field, { room: number }>;
-type Typing = Pick<Action, 'origin' | 'sensitive'> & { text: string };
+type Typing = Pick<Action, 'origin' | 'sensitive'> & { text: string; last?: boolean };
 
 const graphemes = (text: string) => [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
 
@@ -94,10 +94,11 @@ export async function typeText(run: Run, frame: Frame, first: TextField, given: 
   for (let retry = false; 'room' in field; ) {
     const { contested } = run.task.tab;
     await typeInto(run, frame, field, typing, retry).catch(unlessDetached);
-    complaint = await run.call(frame, 'readBack', field.ref, typing.text, {
-      again: retry,
-      sensitive: !!given.sensitive,
-    });
+    const { ref } = field;
+    const how = { again: retry, sensitive: !!given.sensitive };
+    ({ complaint } = await run.conclude(frame, !!given.last, (next) =>
+      frame.call('endTyping', [ref, typing.text, how], next),
+    ));
     run.outcome = 'executed';
     if (!complaint) return;
     if (retry || complaint.used) break;
@@ -150,7 +151,7 @@ export async function fill(run: Run, { op, ref = '', text = '', origin, ...actio
     await run.call(frame, 'quiet');
     field = await run.call(frame, 'enter', field.ref, { origin, opened });
   }
-  if ('room' in field) return typeText(run, frame, field, { text, origin, sensitive }, opened);
+  if ('room' in field) return typeText(run, frame, field, { text, origin, sensitive, last: true }, opened);
   if (field.kind === 'closed')
     throw new Fault('value_rejected', 'the target was clicked, but no field took the focus', ref);
   if (field.kind === 'picked') return run.apply(frame, 'pick', text);
