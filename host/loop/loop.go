@@ -130,6 +130,9 @@ func (r *run) turn(ctx context.Context) *halt {
 	if r.page.Dialog != nil {
 		return r.meetDialog(ctx)
 	}
+	if r.Progress.GoTo {
+		return r.goTo(ctx)
+	}
 	if stop := r.barred(); stop != nil {
 		return stop
 	}

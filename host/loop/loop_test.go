@@ -24,6 +24,7 @@ import (
 type world struct {
 	outline string
 	version int
+	dialog  *schemas.Dialog
 	onAct   func(schemas.Action) schemas.Effect
 	// onSave may fail a write.
 	onSave func() error
@@ -35,7 +36,7 @@ type world struct {
 
 func (w *world) page() *page.Page {
 	p := pagetest.Parse(w.outline)
-	p.Version = w.version
+	p.Version, p.Dialog = w.version, w.dialog
 	return p
 }
 
@@ -43,7 +44,12 @@ func (w *world) show(outline string) { w.outline, w.version = outline, w.version
 
 func (w *world) Confine(*policy.Scope) {}
 
-func (w *world) Open(context.Context, schemas.Open) (*page.Page, error) { return w.page(), nil }
+func (w *world) Open(ctx context.Context, _ schemas.Open) (*page.Page, error) {
+	if ctx.Err() != nil {
+		return nil, &schemas.Failure{Code: schemas.FailStopped, Message: "the service halted the action"}
+	}
+	return w.page(), nil
+}
 
 func (w *world) Observe(context.Context, schemas.Observe) (*page.Page, error) { return w.page(), nil }
 
@@ -229,4 +235,36 @@ func TestTheSameFragmentCountsOnce(t *testing.T) {
 	progress := loop.Run(t.Context(), w.job(schemas.Spec{Steps: []schemas.Step{{Op: schemas.OpCollect}, {Op: schemas.OpCollect}}}, steps.New(nil)))
 	assert.Equal(t, 1, progress.Collected)
 	assert.Contains(t, progress.Message, "Step 2 had no effect")
+}
+
+func TestNoStepRunsBeforeTheTabIsAtItsNewAddress(t *testing.T) {
+	w := &world{outline: `button "Next" #b`, dialog: &schemas.Dialog{ID: "d", Type: "confirm"}}
+	refusals := 1
+	w.onAct = func(action schemas.Action) schemas.Effect {
+		switch {
+		case action.Op == schemas.OpAnswerDialog:
+			w.dialog = nil
+		case w.dialog != nil:
+			return schemas.Effect{Outcome: schemas.NotExecuted, Failure: &schemas.Failure{Code: schemas.FailCovered}}
+		case refusals > 0:
+			refusals--
+			return schemas.Effect{Outcome: schemas.NotExecuted, Failure: &schemas.Failure{Code: schemas.FailDisconnected}}
+		}
+		return schemas.Effect{Outcome: schemas.Executed, Changed: true}
+	}
+	job := w.job(schemas.Spec{Steps: []schemas.Step{click("b")}}, steps.New(nil))
+	job.Spec.URL, job.Progress = pagetest.Origin+"/other", schemas.Progress{Start: pagetest.Origin, GoTo: true}
+	asked := loop.Run(t.Context(), job)
+	require.Equal(t, schemas.NeedsConfirmation, asked.Reason)
+	refused := loop.Run(t.Context(), again(job, asked, &loop.Answer{Move: *asked.Held, Confirmed: true}))
+	require.Equal(t, schemas.BrowserDisconnected, refused.Reason)
+	require.Equal(t, schemas.Completed, loop.Run(t.Context(), again(job, refused, nil)).Status)
+	require.Len(t, w.received, 3)
+	assert.Equal(t, schemas.OpNavigate, w.received[1].Op)
+}
+
+func TestARunThatIsHaltedAsItsPageLoadsNamesTheCause(t *testing.T) {
+	ctx, stop := context.WithCancelCause(t.Context())
+	stop(&loop.Interrupt{Reason: schemas.ServiceRestarted})
+	assert.Equal(t, schemas.ServiceRestarted, loop.Run(ctx, new(world).job(schemas.Spec{Goal: "go"}, nil)).Reason)
 }

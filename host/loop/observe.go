@@ -25,20 +25,24 @@ func (r *run) arrive(ctx context.Context) *halt {
 	if stop := r.confine(r.Progress.Start); stop != nil {
 		return stop
 	}
-	goTo, address := r.Progress.GoTo, cmp.Or(r.Spec.URL, r.Progress.Start)
-	if last := r.Progress.Page; !goTo && last != nil && r.scope.Allows(last.URL) && !strings.Contains(last.URL, "[hidden:") {
+	address := cmp.Or(r.Spec.URL, r.Progress.Start)
+	if last := r.Progress.Page; !r.Progress.GoTo && last != nil && r.scope.Allows(last.URL) && !policy.HasPlaceholder(last.URL) {
 		address = last.URL
 	}
-	if stop := r.see(r.Surface.Open(ctx, schemas.Open{URL: address})); stop != nil || !goTo {
-		return stop
-	}
-	r.Progress.GoTo = false
-	if r.page.URL == address {
+	return r.open(ctx, schemas.Open{URL: address})
+}
+
+// goTo sends the tab to the address that the caller has named. Until that is done, no step runs.
+func (r *run) goTo(ctx context.Context) *halt {
+	address, before := cmp.Or(r.Spec.URL, r.Progress.Start), len(r.History)
+	if r.Progress.GoTo = false; r.page.URL == address {
 		return nil
 	}
 	navigate := certain("caller", schemas.Step{Op: schemas.OpNavigate, URL: r.Redactor.Text(address)})
 	navigate.Aside = true
-	return r.act(ctx, navigate, schemas.Action{Op: schemas.OpNavigate, URL: address})
+	stop := r.act(ctx, navigate, schemas.Action{Op: schemas.OpNavigate, URL: address})
+	r.Progress.GoTo = len(r.History) == before || r.History[before].Outcome == schemas.NotExecuted
+	return stop
 }
 
 func (r *run) arriveFirst(ctx context.Context) *halt {
@@ -48,7 +52,7 @@ func (r *run) arriveFirst(ctx context.Context) *halt {
 	} else if stop := r.confine(start); stop != nil {
 		return stop
 	}
-	if stop := r.see(r.Surface.Open(ctx, schemas.Open{URL: start, TabURLPrefix: r.Spec.TabURLPrefix})); stop != nil {
+	if stop := r.open(ctx, schemas.Open{URL: start, TabURLPrefix: r.Spec.TabURLPrefix}); stop != nil {
 		return stop
 	}
 	landed := r.page.URL
@@ -83,8 +87,16 @@ func (r *run) confine(start string) *halt {
 	return nil
 }
 
+func (r *run) open(ctx context.Context, what schemas.Open) *halt {
+	return unlessInterrupted(ctx, r.see(r.Surface.Open(ctx, what)))
+}
+
 func (r *run) observe(ctx context.Context, how schemas.Observe) *halt {
-	stop := r.see(r.Surface.Observe(ctx, how))
+	return unlessInterrupted(ctx, r.see(r.Surface.Observe(ctx, how)))
+}
+
+// unlessInterrupted names the true cause of a command that failed because it was halted.
+func unlessInterrupted(ctx context.Context, stop *halt) *halt {
 	if stop != nil && ctx.Err() != nil {
 		return haltFor(context.Cause(ctx))
 	}
