@@ -59,6 +59,8 @@ type HeldMove struct {
 	Step    Step   `json:"step"`
 	Decider string `json:"decider,omitempty"`
 	Stage   string `json:"stage,omitempty"`
+	// Irreversible is a model's belief that an offered move cannot be undone.
+	Irreversible float64 `json:"irreversible,omitempty"`
 	// Fingerprint binds a confirmation to the action and its page, or to one dialog.
 	Fingerprint string `json:"fingerprint,omitempty"`
 }

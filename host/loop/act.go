@@ -139,6 +139,7 @@ func (r *run) act(ctx context.Context, m move, action schemas.Action) *halt {
 	failure := effect.Failure
 	// A repeatable action that failed or was cut short is still to do. Any other is never tried again.
 	redo := repeatable(action.Op) && failure != nil && failure.Code != schemas.FailDisconnected || failure != nil && failure.Code == schemas.FailUnreachable && action.Op == schemas.OpNavigate
+	redo = redo && (!m.irreversible || effect.Outcome != schemas.Uncertain)
 	r.count(m, !redo)
 	if redo {
 		entry.Replay = nil

@@ -16,6 +16,9 @@ func (r *run) takeAnswer(ctx context.Context) *halt {
 	if held.Step.Op == schemas.OpAnswerDialog {
 		if r.page.Dialog == nil || r.page.Dialog.ID != held.Fingerprint {
 			r.notice = staleNotice
+			if r.Answer.Declined {
+				return &halt{reason: schemas.Declined, message: "The dialog was closed by other means, and the task went no further. Inspect the page, then resume or cancel."}
+			}
 			return nil
 		}
 		if stop := r.answerDialog(ctx, r.Answer.Confirmed, r.Answer.PromptText); stop != nil || r.Answer.Confirmed {
@@ -34,6 +37,7 @@ func (r *run) takeAnswer(ctx context.Context) *halt {
 	}
 	m := certain("caller", held.Step)
 	m.Move.Stage, m.given, m.Aside = held.Stage, true, r.gathers() && held.Step.Limit == 0
+	m.Irreversible = held.Irreversible
 	action, stop := r.bind(held.Step)
 	if r.Answer.Confirmed {
 		m.Decider, m.confirmed, m.Irreversible = held.Decider, true, 1

@@ -72,6 +72,7 @@ func (r *run) gateConfidence(decision decide.Decision) *halt {
 	}
 	stop := &halt{
 		reason: schemas.LowConfidence, offered: decision.Alternatives, decider: decision.Decider,
+		risks: map[string]float64{decision.Move.Key(): decision.Irreversible},
 		message: fmt.Sprintf("The best move, %s, has confidence %.2f and a lead of %.2f; %.2f and %.2f are needed. Choose a candidate, or resume with a clearer goal or steps.",
 			r.label(decision.Move.Step), belief, decision.Lead, r.MinConfidence, minLead),
 	}

@@ -26,7 +26,9 @@ type halt struct {
 	pending schemas.Pending
 	offered []decide.Move
 	decider string
-	held    *schemas.HeldMove
+	// risks holds a model's belief, by the key of an offered move, that it cannot be undone.
+	risks map[string]float64
+	held  *schemas.HeldMove
 }
 
 func spent(what, limit string) *Interrupt {
@@ -100,7 +102,7 @@ func (r *run) end(stop *halt) {
 		}
 	}
 	for _, offer := range stop.offered[:len(pending.Candidates)] {
-		progress.Offered = append(progress.Offered, schemas.HeldMove{Step: offer.Step, Decider: stop.decider, Stage: offer.Stage})
+		progress.Offered = append(progress.Offered, schemas.HeldMove{Step: offer.Step, Decider: stop.decider, Stage: offer.Stage, Irreversible: stop.risks[offer.Key()]})
 	}
 	if progress.Held = stop.held; stop.held != nil {
 		pending.Token = strings.ToLower(rand.Text())

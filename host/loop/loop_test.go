@@ -268,3 +268,37 @@ func TestARunThatIsHaltedAsItsPageLoadsNamesTheCause(t *testing.T) {
 	stop(&loop.Interrupt{Reason: schemas.ServiceRestarted})
 	assert.Equal(t, schemas.ServiceRestarted, loop.Run(ctx, new(world).job(schemas.Spec{Goal: "go"}, nil)).Reason)
 }
+
+func TestDecliningADialogThatHasClosedStillStopsTheTask(t *testing.T) {
+	w := &world{outline: `button "Next" #b`, dialog: &schemas.Dialog{ID: "d", Type: "confirm"}}
+	job := w.job(schemas.Spec{Steps: []schemas.Step{click("b")}}, steps.New(nil))
+	asked := loop.Run(t.Context(), job)
+	w.dialog = nil
+	assert.Equal(t, schemas.Declined, loop.Run(t.Context(), again(job, asked, &loop.Answer{Move: *asked.Held, Declined: true})).Reason)
+	assert.Empty(t, w.received)
+}
+
+func TestChoosingAMoveKeepsTheModelsJudgementOfIt(t *testing.T) {
+	w := &world{outline: `button "Next" #b`}
+	job := w.job(schemas.Spec{Goal: "go"}, decideFunc(func(s *decide.Situation) decide.Decision {
+		decision := pick(click("b"), 0.4, 0)(s)
+		decision.Irreversible = 0.9
+		return decision
+	}))
+	unsure := loop.Run(t.Context(), job)
+	assert.Equal(t, schemas.NeedsConfirmation, loop.Run(t.Context(), again(job, unsure, &loop.Answer{Move: unsure.Offered[0]})).Reason)
+	assert.Empty(t, w.received)
+}
+
+func TestAnIrreversibleChoiceFromAListIsNotMadeTwice(t *testing.T) {
+	w := &world{outline: `combobox "Actions" #s`}
+	w.onAct = func(schemas.Action) schemas.Effect {
+		return schemas.Effect{Outcome: schemas.Uncertain, Failure: &schemas.Failure{Code: schemas.FailUnresponsive}}
+	}
+	job := w.job(schemas.Spec{Steps: []schemas.Step{{Op: schemas.OpSelect, Target: &schemas.Target{Ref: "s"}, Option: "Delete"}}}, steps.New(nil))
+	job.Gates.AllowIrreversible = true
+	cut := loop.Run(t.Context(), job)
+	assert.Equal(t, schemas.UncertainAction, cut.Reason)
+	loop.Run(t.Context(), again(job, cut, nil))
+	assert.Len(t, w.received, 1)
+}
