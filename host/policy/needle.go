@@ -64,23 +64,25 @@ func isCapitalised(word string) bool {
 	return unicode.IsUpper(first) && width < len(word) && word[width:] == strings.ToLower(word[width:])
 }
 
-func (n *needle) markStarts(starts *[256]bool) {
-	for _, b := range []byte(escapeStarts) {
-		starts[b] = true
-	}
+// starts gives the bytes with which the text, in any spelling, or its placeholder can begin.
+func (n *needle) starts() []byte {
 	first := n.runes[0]
+	starts := []byte(escapeStarts + placeholderStart[:1])
 	for _, r := range [...]rune{first, unicode.ToUpper(first), unicode.SimpleFold(first), unicode.SimpleFold(unicode.SimpleFold(first))} {
-		starts[string(r)[0]] = true
+		starts = append(starts, string(r)[0])
 	}
 	// The dotted and dotless i fold to i, and share their first byte.
 	if first == 'i' {
-		starts["ı"[0]] = true
+		starts = append(starts, "ı"[0])
 	}
+	slices.Sort(starts)
+	return slices.Compact(starts)
 }
 
 // endAt gives the end of a match that starts at that byte, or 0.
 func (n *needle) endAt(text string, at int) int {
-	if b := text[at]; b < utf8.RuneSelf && foldRune(rune(b)) != n.runes[0] && !startsEscape(b) {
+	// Most tries end here, at the second letter of an ordinary word.
+	if at+1 < len(text) && len(n.runes) > 1 && isLower(text[at]|0x20) && isLower(text[at+1]) && rune(text[at+1]) != n.runes[1] {
 		return 0
 	}
 	var count, end int
@@ -98,6 +100,8 @@ func (n *needle) endAt(text string, at int) int {
 	}
 	return 0
 }
+
+func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
 
 // follow gives how many of the needle's runes the text has from that byte on, and where they end.
 func (n *needle) follow(text string, at int, way reading) (count, end int, metEscape bool) {

@@ -28,10 +28,9 @@ type Redactor struct {
 
 // hiddenTexts never changes once it is published.
 type hiddenTexts struct {
-	texts   []string
-	needles []needle
-	// starts marks the bytes with which a match can begin.
-	starts [256]bool
+	texts []string
+	// byStart lists for each byte the needles whose match can begin with it.
+	byStart [256][]*needle
 }
 
 // Add hides a text from now on. A text that is added twice keeps its first label.
@@ -49,13 +48,12 @@ func (r *Redactor) Add(label, text string) {
 		return
 	}
 	next.texts = append(slices.Clip(next.texts), text)
-	next.needles = slices.Clip(next.needles)
 	for _, form := range append([]string{text}, encodings(text)...) {
 		added := newNeedle(form, Placeholder(label))
-		added.markStarts(&next.starts)
-		next.needles = append(next.needles, added)
+		for _, start := range added.starts() {
+			next.byStart[start] = append(slices.Clip(next.byStart[start]), &added)
+		}
 	}
-	next.starts[placeholderStart[0]] = true
 	r.hidden.Store(&next)
 }
 
@@ -84,7 +82,7 @@ func (r *Redactor) Text(text string) string {
 	var redacted strings.Builder
 	copied := 0
 	for at := 0; at < len(text); at++ {
-		if !held.starts[text[at]] {
+		if held.byStart[text[at]] == nil {
 			continue
 		}
 		if end, placeholder := held.longestAt(text, at); end > at {
@@ -100,8 +98,7 @@ func (r *Redactor) Text(text string) string {
 }
 
 func (h *hiddenTexts) longestAt(text string, at int) (end int, placeholder string) {
-	for i := range h.needles {
-		needle := &h.needles[i]
+	for _, needle := range h.byStart[text[at]] {
 		// A placeholder matches itself, so that redacting twice changes nothing.
 		if text[at] == placeholderStart[0] && strings.HasPrefix(text[at:], needle.placeholder) {
 			return at + len(needle.placeholder), needle.placeholder

@@ -126,7 +126,11 @@ func BenchmarkRedactObservation(b *testing.B) {
 		nodes[i] = &schemas.Node{Name: fmt.Sprintf("Stainless kettle with a whistle, model %d", i), Href: "https://a.test/items/" + strconv.Itoa(i)}
 	}
 	seen := &schemas.Observation{URL: "https://a.test/", Documents: []schemas.Document{{Edits: []schemas.Edit{{Nodes: nodes}}}}}
-	for name, r := range map[string]*Redactor{"empty": {}, "one secret": hiding("correct-horse-battery")} {
+	many := new(Redactor)
+	for i := range 20 {
+		many.Add("S", fmt.Sprintf("%correct-horse-battery", 'a'+i))
+	}
+	for name, r := range map[string]*Redactor{"empty": {}, "one secret": hiding("correct-horse-battery"), "twenty secrets": many} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				r.Observation(seen)
