@@ -1,6 +1,7 @@
 package core
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"os"
@@ -204,4 +205,19 @@ func TestTroubleIsNamedAndTheServiceGoesOn(t *testing.T) {
 	left, err := os.ReadDir(r.Data.Profiles())
 	require.NoError(t, err)
 	assert.Empty(t, left)
+}
+
+func TestDoPausesItsTaskWhenItsContextEnds(t *testing.T) {
+	r, site := rig.Shared(t), rig.Page(t, counter)
+	ctx, end := context.WithCancel(t.Context())
+	defer end()
+	site.Mux.HandleFunc("/ready", func(w http.ResponseWriter, _ *http.Request) {
+		end()
+		w.WriteHeader(http.StatusNotFound)
+	})
+	_, err := r.Do(ctx, rig.Isolated(schemas.Spec{URL: site.URL, Steps: clicks("Late")}))
+	require.ErrorIs(t, err, context.Canceled)
+	status, err := r.Status(t.Context(), schemas.StatusRequest{Limit: 1})
+	require.NoError(t, err)
+	assert.Equal(t, schemas.Requested, status.Tasks[0].Reason)
 }

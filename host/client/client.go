@@ -91,8 +91,11 @@ func callAs[Reply any](ctx context.Context, c *Client, method string, request an
 
 // Do carries out a new task, and returns when it has stopped.
 func (c *Client) Do(ctx context.Context, spec schemas.Spec) (*schemas.Summary, error) {
-	wait := schemas.TaskRequest{WaitMs: int(schemas.MaxWait.Milliseconds())}
-	summary, err := c.Run(ctx, schemas.RunRequest{TaskRequest: wait, Spec: spec, NewTask: true})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	// Follow can pause only a task whose id is known.
+	summary, err := c.Run(context.WithoutCancel(ctx), schemas.RunRequest{Spec: spec, NewTask: true})
 	if err != nil {
 		return nil, err
 	}
