@@ -124,6 +124,8 @@ func TestAHandBackIsEnoughToChooseFrom(t *testing.T) {
 
 	_, err := r.Resume(t.Context(), schemas.ResumeRequest{TaskRequest: rig.Waiting(stopped.ID), Choose: "9"})
 	require.ErrorContains(t, err, "candidates")
+	_, err = r.Resume(t.Context(), schemas.ResumeRequest{TaskRequest: rig.Waiting(stopped.ID), Choose: second.ID, Patch: json.RawMessage(`{"steps":[{"op":"reload"}]}`)})
+	require.ErrorContains(t, err, "give one of them", "the choice would count as the first new step")
 	done, err := r.Resume(t.Context(), schemas.ResumeRequest{TaskRequest: rig.Waiting(stopped.ID), Choose: second.ID})
 	require.NoError(t, err)
 	rig.Completed(t, done)
@@ -220,4 +222,12 @@ func TestDoPausesItsTaskWhenItsContextEnds(t *testing.T) {
 	status, err := r.Status(t.Context(), schemas.StatusRequest{Limit: 1})
 	require.NoError(t, err)
 	assert.Equal(t, schemas.Requested, status.Tasks[0].Reason)
+}
+
+func TestAPatchTakesFieldNamesInAnyCaseAsARunDoes(t *testing.T) {
+	r, site := rig.Shared(t), rig.Page(t, counter)
+	dry := r.Finish(t, schemas.Spec{URL: site.URL, Steps: clicks("One"), DryRun: true})
+	done, err := r.Resume(t.Context(), schemas.ResumeRequest{TaskRequest: rig.Waiting(dry.ID), Patch: json.RawMessage(`{"DryRun":false}`)})
+	require.NoError(t, err)
+	rig.Completed(t, done)
 }

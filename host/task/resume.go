@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
 	"jevbrowser/host/decide/steps"
 	"jevbrowser/host/loop"
@@ -57,6 +59,10 @@ func (m *Manager) Resume(ctx context.Context, request schemas.ResumeRequest) (*s
 			return m.saveAndShow(ctx, request.TaskRequest, name)
 		}
 	}
+	var given schemas.Spec
+	if _ = json.Unmarshal(request.Patch, &given); request.Choose != "" && (len(given.Steps) > 0 || given.Recipe != "") {
+		return nil, errors.New("choose carries out the step that stopped, and steps replace it: give one of them, or put the candidate's ref into the first step")
+	}
 	return m.restart(ctx, request.TaskRequest, func(t *task, next *launch) error {
 		next.caller = request.Caller
 		patched, err := m.patch(t, next, request.Patch)
@@ -77,7 +83,7 @@ func (m *Manager) Resume(ctx context.Context, request schemas.ResumeRequest) (*s
 // patch replaces whole fields of the spec, and says whether it held any.
 func (m *Manager) patch(t *task, next *launch, patch json.RawMessage) (bool, error) {
 	var given schemas.Spec
-	var fields, merged map[string]json.RawMessage
+	var fields map[string]json.RawMessage
 	if len(patch) == 0 {
 		return false, nil
 	}
@@ -86,13 +92,15 @@ func (m *Manager) patch(t *task, next *launch, patch json.RawMessage) (bool, err
 		return false, err
 	}
 	old, progress := next.spec, &next.progress
-	encoded, _ := json.Marshal(old)
-	_ = json.Unmarshal(encoded, &merged)
-	maps.Copy(merged, fields)
-	encoded, _ = json.Marshal(merged)
-	var spec schemas.Spec
-	if err := json.Unmarshal(encoded, &spec); err != nil {
-		return false, err
+	// The decoder takes a field's name in any case.
+	holds := func(field string) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(fields)), func(name string) bool { return strings.EqualFold(name, field) })
+	}
+	spec := old
+	for field := range reflect.TypeFor[schemas.Spec]().Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); holds(name) {
+			reflect.ValueOf(&spec).Elem().FieldByIndex(field.Index).Set(reflect.ValueOf(given).FieldByIndex(field.Index))
+		}
 	}
 	placed := progress.Start != ""
 	if cmp.Or(spec.Browser, old.Browser) != old.Browser ||
@@ -103,8 +111,7 @@ func (m *Manager) patch(t *task, next *launch, patch json.RawMessage) (bool, err
 	if spec.Profile != old.Profile {
 		progress.ProfileID = ""
 	}
-	_, newSteps := fields["steps"]
-	newGoal := spec.Goal != old.Goal
+	newSteps, newGoal := holds("steps"), spec.Goal != old.Goal
 	switch done := progress.StepsDone; {
 	case len(given.Steps) > 0 && done+len(given.Steps) <= steps.MaxSteps:
 		spec.Steps = slices.Concat(old.Steps[:done], given.Steps)
