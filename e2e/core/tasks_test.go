@@ -231,3 +231,23 @@ func TestAPatchTakesFieldNamesInAnyCaseAsARunDoes(t *testing.T) {
 	require.NoError(t, err)
 	rig.Completed(t, done)
 }
+
+func TestTheSameRequestRepeatsNoStepAfterAPatchedGoal(t *testing.T) {
+	site := rig.Page(t, counter)
+	spec := schemas.Spec{URL: site.URL, Steps: clicks("One")}
+	first := mustRun(t, spec)
+	lost := rig.Shared(t).Patch(t, first.ID, schemas.Spec{Goal: "Click Two"})
+	rig.Stopped(t, lost, schemas.Unverified)
+	rig.Stopped(t, mustRun(t, spec), schemas.Unverified)
+	site.Expect(t, "one", "two")
+}
+
+func TestARunWithoutTheTabThatWasNotFoundOpensItsOwn(t *testing.T) {
+	site := rig.Page(t, counter)
+	spec := schemas.Spec{URL: site.URL, Steps: clicks("One"), TabURLPrefix: site.URL + "/absent"}
+	lost := mustRun(t, spec)
+	rig.Stopped(t, lost, schemas.TabClosed)
+	assert.NotContains(t, lost.Message, "again")
+	spec.TabURLPrefix = ""
+	rig.Completed(t, mustRun(t, spec))
+}

@@ -53,6 +53,9 @@ func (r *run) arriveFirst(ctx context.Context) *halt {
 		return stop
 	}
 	if stop := r.open(ctx, schemas.Open{URL: start, TabURLPrefix: r.Spec.TabURLPrefix}); stop != nil {
+		if stop.reason == schemas.TabClosed {
+			stop.message = strings.Replace(stop.message, failureHalts[schemas.FailTabGone].Message, "Resume once the tab is open, or run the task with a url alone.", 1)
+		}
 		return stop
 	}
 	landed := r.page.URL

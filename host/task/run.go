@@ -142,11 +142,16 @@ func (m *Manager) continued(t *task, old schemas.Spec, progress schemas.Progress
 	// A task that could not start its browser has nothing to keep.
 	if progress.Start == "" {
 		spec.Headless = wanted.Headless
+		if wanted.URL != "" {
+			spec.TabURLPrefix = wanted.TabURLPrefix
+		}
 	}
 	done := progress.StepsDone
 	keepsDone := progress.Status != schemas.Completed && done <= len(spec.Steps) && done <= len(old.Steps) &&
 		(done == 0 || reflect.DeepEqual(shown(&t.redactor, spec).Steps[:done], shown(&t.redactor, old).Steps[:done]))
 	switch {
+	case same && len(old.Steps) == 0 && len(spec.Steps) > 0: // A patch has turned it from its steps to a goal.
+		spec.Steps, spec.Goal, spec.Plan, spec.Checks = nil, old.Goal, old.Plan, old.Checks
 	case same && !keepsDone:
 		spec.Steps = old.Steps // They were patched since, and those done must not run again.
 	case !same && (!keepsDone || spec.Goal != old.Goal && len(spec.Steps) == 0):
