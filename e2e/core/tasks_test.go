@@ -251,3 +251,13 @@ func TestARunWithoutTheTabThatWasNotFoundOpensItsOwn(t *testing.T) {
 	spec.TabURLPrefix = ""
 	rig.Completed(t, mustRun(t, spec))
 }
+
+func TestAPausedTaskDoesNotGoOnAfterASignIn(t *testing.T) {
+	r := rig.Shared(t)
+	site := rig.Serve(t, map[string]string{"/": `<script>location = '{{other}}/login'</script>`, "/login": `<p>Sign in`})
+	waiting := r.Finish(t, schemas.Spec{URL: site.URL, Steps: clicks("One")})
+	rig.Stopped(t, waiting, schemas.LoginRequired)
+	paused, err := r.Pause(t.Context(), schemas.TaskRequest{ID: waiting.ID})
+	require.NoError(t, err)
+	rig.Stopped(t, paused, schemas.Requested)
+}

@@ -184,7 +184,8 @@ func (m *Manager) finish(t *task, stored schemas.Spec, progress schemas.Progress
 	m.control.Lock()
 	defer m.control.Unlock()
 	if t.cancelled {
-		progress = cancelled(progress)
+		// A run that completes first stays complete, and the task may be given more work.
+		progress, t.cancelled = cancelled(progress), false
 	}
 	progress.Message += m.keepRecipes(t, progress)
 	spec, _ := t.snapshot()

@@ -15,9 +15,25 @@ func (m *Manager) Pause(ctx context.Context, request schemas.TaskRequest) (*sche
 	if err != nil {
 		return nil, err
 	}
-	t.interrupt(schemas.Requested, "Paused on request. Resume to go on.")
+	if err := m.pause(t); err != nil {
+		return nil, err
+	}
 	request.WaitMs = int(schemas.MaxWait.Milliseconds())
 	return m.await(ctx, t, request)
+}
+
+// pause also stops a task that waits for a sign-in, since that one would go on by itself.
+func (m *Manager) pause(t *task) error {
+	const message = "Paused on request. Resume to go on."
+	m.control.Lock()
+	defer m.control.Unlock()
+	t.interrupt(schemas.Requested, message)
+	progress := t.state()
+	if progress.Reason != schemas.LoginRequired {
+		return nil
+	}
+	progress.Status, progress.Reason, progress.Message, progress.Pending, progress.Offered = schemas.Paused, schemas.Requested, message, nil, nil
+	return journal{m, t}.Save(progress, nil, nil)
 }
 
 // Cancel ends a task for good. One that is complete stays so.
