@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 
@@ -95,9 +96,12 @@ func (t *Tab) Act(ctx context.Context, action schemas.Action) (schemas.Effect, *
 func (t *Tab) Call(ctx context.Context, command schemas.Command) (*schemas.Reply, *page.Page, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.connect == nil {
+		return nil, nil, fmt.Errorf("%w: the task has not reached its browser yet, so wait for it", errUnsent)
+	}
 	link, err := t.connect(ctx)
 	if err != nil {
-		return nil, nil, errors.Join(errUnsent, err)
+		return nil, nil, fmt.Errorf("%w: %w", errUnsent, err)
 	}
 	t.link.Store(link)
 	command.Task, command.Scope, command.Known = t.Task, t.scope, t.mirror.Known()
