@@ -28,7 +28,7 @@ func Validate(a schemas.DevtoolsArguments) error {
 		return fmt.Errorf("there is no action %q: use console, network, request, screenshot or evaluate", page.Clip(a.Action, 40))
 	case a.Action == schemas.ShowRequest && a.Request < 1:
 		return errors.New("give request, an id that network lists")
-	case a.Action == schemas.DoEvaluate && (strings.TrimSpace(a.Script) == "" || len(a.Script) > maxScriptBytes):
+	case a.Action == schemas.DoEvaluate && len(a.Script) > maxScriptBytes:
 		return fmt.Errorf("give a script of at most %d bytes", maxScriptBytes)
 	case (a.Width != 0 || a.Height != 0) && (min(a.Width, a.Height) < 1 || max(a.Width, a.Height) > maxViewport):
 		return fmt.Errorf("give both width and height, each from 1 to %d", maxViewport)

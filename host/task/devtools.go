@@ -39,10 +39,13 @@ func (m *Manager) evaluate(ctx context.Context, request schemas.DevtoolsRequest)
 	if err != nil {
 		return nil, err
 	}
-	// A later page comes from the value that is held, since a script must not run twice.
-	if request.Index > 0 {
+	// Reading on takes the value that is held, since a script must not run twice.
+	if request.Index > 0 || strings.TrimSpace(request.Script) == "" {
 		t.mu.Lock()
 		defer t.mu.Unlock()
+		if t.scriptValue == "" {
+			return nil, errors.New("give a script, with no index: there is no value of an earlier one to read")
+		}
 		return devtools.PageValue(t.scriptValue, request.TaskRequest)
 	}
 	var seen *page.Page
@@ -120,6 +123,9 @@ func (m *Manager) confirmScript(ctx context.Context, t *task, request schemas.Co
 		}
 		script = schemas.Script{Source: *progress.Held.Step.Text, Origin: progress.Held.Fingerprint}
 		*progress = *progress.BeforeScript
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.scriptValue = "" // An earlier script's must not pass for this one's.
 		return nil, nil
 	})
 	if err == nil && !request.Decline {
