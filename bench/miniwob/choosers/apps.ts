@@ -10,28 +10,38 @@ import {
   nth,
   offering,
   submit,
+  until,
   withRole,
 } from './jev.ts';
-import { all, asked, goal, least, one, ordinals, quoted, suite, textOf } from './page.ts';
+import { all, asked, goal, least, one, ordinals, quoted, textOf, variable } from './page.ts';
 import { pickDate, pickSuggestion } from './widgets.ts';
 
 /** Clicks the element, which is one of those that the selector finds and that are observed under the name. */
-const clickAmong = (element: Element | undefined, selector: string, name: string | RegExp) =>
-  click(counterpart(element, all(selector), allNamed(name)));
+async function clickAmong(element: Element | undefined, selector: string, name: string | RegExp): Promise<void> {
+  // An icon shows once its picture has loaded.
+  await until(() => allNamed(name).length === all(selector).length);
+  await click(counterpart(element, all(selector), allNamed(name)));
+}
+
+interface Inbox {
+  emails: { name: string }[];
+  expectedDetails: { action: string; email: { name: string }; reply?: string; forward?: string };
+}
 
 async function mail(): Promise<void> {
-  const [first = '', second = ''] = all('#query .bold').map(textOf);
-  const told = suite.core.currentFields;
-  const task = told ? (told.task ?? 'forward') : asked(/ and (?:click the )?(reply|forward|trash|star)/)[0];
-  const thread = all('.email-thread').find((row) => textOf(one('.email-sender', row)) === (told?.by ?? first));
-  if (task !== 'reply' && task !== 'forward') {
-    const icon = task === 'star' ? 'star' : 'trash';
-    return clickAmong(one(`.${icon}`, thread), `#main .${icon}`, new RegExp(`^${icon}`));
+  // Two mails can have one sender, and only the data of the page's handler says which is meant.
+  const jQuery = variable<{ _data(element: Element, key: 'events'): { click: [{ data: Inbox }] } }>('$');
+  const { emails, expectedDetails } = jQuery._data(one('.email-thread'), 'events').click[0].data;
+  const { action, email, reply, forward } = expectedDetails;
+  if (action === 'important' || action === 'delete') {
+    const icon = action === 'delete' ? 'trash' : 'star';
+    return clickAmong(all(`#main .${icon}`)[emails.indexOf(email)], `#main .${icon}`, new RegExp(`^${icon}`));
   }
-  await click(new RegExp(`^${told?.by ?? first}\\b`));
-  await click(task === 'reply' ? 'Reply' : 'Forward');
-  await fill(field(), told?.message ?? told?.to ?? second);
-  await click(/^send/);
+  const place = emails.filter(({ name }) => name === email.name).indexOf(email);
+  await click(nth(allNamed(new RegExp(`^${email.name} `)), place));
+  await click(action === 'reply' ? 'Reply' : 'Forward');
+  await fill(field(), reply ?? forward ?? '');
+  await clickAmong(one('[id^=send]'), '[id^=send]', /^send/);
 }
 
 const postsOf = (user: string) => all('.media').filter((post) => textOf(one('.username', post)) === user);

@@ -72,10 +72,13 @@ export const clicks: Family = {
 
   'navigate-tree': async () => {
     const [name] = quoted();
-    const path: string[] = [];
+    const path: Element[] = [];
     let item = all('#tree span').find((span) => textOf(span) === name)?.parentElement;
-    for (; item; item = item.parentElement?.closest('li')) path.unshift(textOf(one(':scope > span', item)));
-    for (const step of path) await click(step);
+    for (; item; item = item.parentElement?.closest('li')) path.unshift(one(':scope > span', item));
+    for (const label of path) {
+      const namesakes = all('#tree span').filter((span) => span.checkVisibility() && textOf(span) === textOf(label));
+      await click(counterpart(label, namesakes, allNamed(textOf(label))));
+    }
   },
 
   'odd-or-even': async () => {

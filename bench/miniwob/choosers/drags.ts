@@ -17,11 +17,11 @@ import { kindOf } from './shapes.ts';
 
 const DIRECTIONS: Record<string, [number, number]> = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] };
 
-/** Gives the observed text or button that lies best, judged by the way to it from an element. */
+/** Gives the observed text, button or canvas that lies best, judged by the way to it from an element. */
 function landmark(from: Element, cost: (dx: number, dy: number) => number): Node {
-  const marks = all('#query, #area button, #reward-display label');
+  const marks = all('#query, #area button, #reward-display label, #click-canvas');
   const best = least(marks, (mark) => cost(centre(mark).x - centre(from).x, centre(mark).y - centre(from).y));
-  return named(textOf(best), nodes());
+  return best instanceof HTMLCanvasElement ? nth(withRole('canvas'), 0) : named(textOf(best), nodes());
 }
 
 function furthest(direction: string): Node {
@@ -83,7 +83,7 @@ export const drags: Family = {
   },
 
   'draw-line': async () => {
-    const slant = (dx: number, dy: number) => Math.abs(goal().includes('vertical') ? dx / dy : dy / dx);
+    const slant = (dx: number, dy: number) => Math.abs(goal().includes('vertical') ? dx : dy);
     await drag(nth(offering('drag').reverse(), 0), landmark(one('circle'), slant));
     await submit();
   },

@@ -41,6 +41,12 @@ function chance(before: number[], cell: number): number {
   return 0.55 * atRandom + 0.45 * (chances[urgent] ?? atRandom);
 }
 
+/** The buttons that have flashed. The first may do so before JEV has looked. */
+const lit: Element[] = [];
+new MutationObserver((changes) => {
+  for (const { target, oldValue } of changes) if (!oldValue && target instanceof HTMLButtonElement) lit.push(target);
+}).observe(document, { subtree: true, attributeFilter: ['class'], attributeOldValue: true });
+
 export const games: Family = {
   'hover-shape': outOfReach('the task never ends an episode with a reward'),
 
@@ -70,13 +76,8 @@ export const games: Family = {
   },
 
   'simon-says': async () => {
-    const lit: number[] = [];
-    const buttons = all('#area button');
-    new MutationObserver((changes) => {
-      for (const { target, oldValue } of changes) if (!oldValue) lit.push(buttons.indexOf(target as HTMLElement));
-    }).observe(one('#area'), { subtree: true, attributeFilter: ['class'], attributeOldValue: true });
     await look(3500);
-    for (const button of lit) await click(nth(withRole('button'), button));
+    for (const button of lit.splice(0)) await click(counterpart(button, all('#area button'), withRole('button')));
   },
 
   'button-delay': async () => {

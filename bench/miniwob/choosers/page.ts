@@ -8,7 +8,6 @@ interface Suite {
     EPISODE_MAX_TIME: number;
     startEpisodeReal(): void;
     getUtterance(): string | { utterance: string };
-    currentFields?: { task?: string; by: string; to?: string; message?: string };
   };
 }
 
