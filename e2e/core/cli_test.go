@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"jevbrowser/e2e/rig"
+	"jevbrowser/host/client"
 	"jevbrowser/schemas"
 )
 
@@ -122,4 +124,16 @@ func TestTheClientExampleRuns(t *testing.T) {
 	out, err = example.CombinedOutput()
 	require.NoError(t, err, string(out))
 	assert.Equal(t, `heading "Hello from the page"`, strings.TrimSpace(string(out)))
+}
+
+func TestACallRightAfterACrashReachesANewService(t *testing.T) {
+	r := rig.New(t)
+	for i := range 5 {
+		service, err := r.Start(t.Context())
+		require.NoError(t, err)
+		require.NoError(t, syscall.Kill(service.PID, syscall.SIGKILL))
+		sites, err := client.Call[[]string](t.Context(), r.Client, "sites", schemas.SitesRequest{Add: fmt.Sprintf("site%d.example", i)})
+		require.NoError(t, err)
+		assert.Len(t, *sites, i+1)
+	}
 }

@@ -2,13 +2,9 @@
 package client
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"time"
@@ -40,43 +36,8 @@ func New() *Client {
 	return &Client{
 		Data: config.Data(), Program: "jev", Env: os.Environ(), Caller: OwnSettings,
 		// A transport of its own has no proxy, which would see the token.
-		http: http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}},
+		http: http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16, ExpectContinueTimeout: time.Hour}},
 	}
-}
-
-// Call sends one request to a method of the service. Each method with a function of its own is called so.
-func Call[Reply any](ctx context.Context, c *Client, method string, request any) (*Reply, error) {
-	body, err := json.Marshal(request)
-	if err != nil {
-		return nil, err
-	}
-	endpoint, err := c.Start(ctx)
-	if err != nil {
-		return nil, err
-	}
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint.URL+"/api/"+method, bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	post.Header.Set("Authorization", "Bearer "+endpoint.Token)
-	response, err := c.http.Do(post)
-	if err == nil {
-		defer response.Body.Close()
-		body, err = io.ReadAll(response.Body)
-	}
-	if err != nil {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		return nil, ErrInterrupted
-	}
-	if response.StatusCode != http.StatusOK {
-		refusal := &schemas.APIError{Message: fmt.Sprintf("the service answered %s", response.Status)}
-		_ = json.Unmarshal(body, refusal)
-		return nil, refusal
-	}
-	reply := new(Reply)
-	return reply, json.Unmarshal(body, reply)
 }
 
 // callAs is Call for a request that carries the client's settings.
@@ -150,10 +111,8 @@ func (c *Client) Task(ctx context.Context, request schemas.TaskRequest) (*schema
 
 // callAgain repeats a call that changes nothing, when the service ended under it.
 func callAgain[Reply any](call func() (*Reply, error)) (*Reply, error) {
-	const dying = 50 * time.Millisecond // a killed service loses its connections just before its lock
 	reply, err := call()
 	if errors.Is(err, ErrInterrupted) {
-		time.Sleep(dying)
 		return call()
 	}
 	return reply, err
