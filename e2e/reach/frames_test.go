@@ -120,14 +120,16 @@ const detached = `<button onclick="Object.assign(document.createElement('input')
 
 func TestDownloadsAreReportedWithTheirPaths(t *testing.T) {
 	for name, page := range map[string]string{
-		"a link":         `<a href="/file">Export</a>`,
-		"a new tab":      `<a href="/file" target="_blank">Export</a>`,
-		"a made file":    `<button onclick="fetch('/file').then((r) => r.blob()).then((b) => Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(b), download: 'a.csv'}).click())">Export</button>`,
-		"a hidden frame": `<button onclick="$('f').src = '/file'">Export</button><iframe id="f" hidden></iframe>`,
+		"a link":                       `<a href="/file">Export</a>`,
+		"a form, by way of a redirect": `<form method="post" action="/moved"><button>Export</button></form>`,
+		"a new tab":                    `<a href="/file" target="_blank">Export</a>`,
+		"a made file":                  `<button onclick="fetch('/file').then((r) => r.blob()).then((b) => Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(b), download: 'a.csv'}).click())">Export</button>`,
+		"a hidden frame":               `<button onclick="$('f').src = '/file'">Export</button><iframe id="f" hidden></iframe>`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			site := rig.Page(t, page)
+			site.Mux.Handle("/moved", http.RedirectHandler("/file", http.StatusSeeOther))
 			site.Mux.HandleFunc("/file", func(w http.ResponseWriter, _ *http.Request) {
 				w.Header().Set("Content-Disposition", `attachment; filename="orders.csv"`)
 				_, _ = w.Write([]byte(name))
@@ -154,4 +156,27 @@ func TestDialogsWaitForAnAnswer(t *testing.T) {
 	site.Expect(t, "true", "Ada")
 	rig.Completed(t, jev.Approve(t, summary))
 	site.Expect(t, "true", "Ada", "left")
+}
+
+func TestLeavingUnsavedWorkAsks(t *testing.T) {
+	for _, op := range []schemas.Op{schemas.OpReload, schemas.OpBack, schemas.OpNavigate} {
+		t.Run(string(op), func(t *testing.T) {
+			t.Parallel()
+			site := rig.Serve(t, pages{
+				"/":  `<a href="/b">On</a><script>onpageshow = () => report('shown')</script>`,
+				"/b": `<input aria-label="Draft"><script>onpageshow = () => report('shown'); onbeforeunload = (e) => e.preventDefault()</script>`,
+			})
+			leave := schemas.Step{Op: op}
+			if op == schemas.OpNavigate {
+				leave.URL = site.URL
+			}
+			summary := run(t, site.URL, click("On"), fill("Draft", "half"), leave, leave)
+			rig.Stopped(t, summary, schemas.NeedsConfirmation)
+			summary, err := jev.Confirm(t.Context(), schemas.ConfirmRequest{TaskRequest: rig.Waiting(summary.ID), Token: summary.Pending.Token, Decline: true})
+			require.NoError(t, err)
+			site.Expect(t, "shown", "shown")
+			rig.Completed(t, jev.Approve(t, jev.Patch(t, summary.ID, schemas.Spec{Steps: steps{leave}})))
+			site.Expect(t, "shown", "shown", "shown")
+		})
+	}
 }

@@ -38,6 +38,8 @@ func TestClicksLand(t *testing.T) {
 			page:  openButton + `<div style="position:fixed;inset:0;background:#ccc"><p style="opacity:0">Unseen</p><p>Welcome</p></div>`,
 			steps: steps{click("Open")}, stops: schemas.TargetCovered, says: `covered by "Welcome"`,
 		},
+		"through words that take no pointer": open(`<div id="d" style="padding:9px"><p style="pointer-events:none">Open</p><p>More</p></div>
+			<script>onclick = (e) => report(e.target.id == 'd')</script>`),
 		"after a drawer slides in": {
 			page: `<button onclick="$('d').style.left = 0">Menu</button>
 				<div id="d" style="position:fixed;top:60px;left:-400px;width:300px;transition:left .3s">` + openButton + `</div>`,

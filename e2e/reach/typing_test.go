@@ -78,6 +78,16 @@ func TestFill(t *testing.T) {
 			page: `<form action="/in">` + input(`name="c" oninput="this.value.length == 4 && this.form.submit()"`) + `</form>`,
 			more: pages{"/in": `<script>report(location.search)</script>`}, steps: steps{fill("Field", "4711")}, reports: says("?c=4711"),
 		},
+		"a field that each key replaces": {
+			page: `<div id="w"></div>` + next + `<script>(function draw(value) { $('w').innerHTML = '<input id="f" aria-label="Field" onkeyup="">';
+				$('f').value = value; $('f').oninput = () => draw($('f').value); if (value) $('f').focus() })('')</script>`,
+			steps: steps{fill("Field", "hello"), click("Next")}, reports: says("hello"),
+		},
+		"a slider that takes only the pointer": {
+			page: `<div id="f" role="slider" aria-label="Field" aria-valuemax="10" aria-valuenow="0" style="width:200px;height:20px"
+				onmousedown="this.value = this.ariaValueNow = Math.round(event.offsetX / 20)"></div>` + next,
+			steps: steps{fill("Field", "7"), click("Next")}, reports: says("7"),
+		},
 		"an ARIA slider": {
 			page: `<div id="f" role="slider" tabindex="0" aria-label="Field" aria-valuenow="10" aria-valuemin="0" aria-valuemax="100" style="height:20px"
 				onkeydown="this.value = this.ariaValueNow = +this.ariaValueNow + ({ArrowRight: 5, ArrowLeft: -5}[event.key] ?? 0)"></div>` + next,
@@ -122,6 +132,15 @@ func TestSelect(t *testing.T) {
 		"the browser's own suggestions": {
 			page:  `<input id="f" aria-label="City" list="l"><datalist id="l"><option>Bern</datalist>` + next,
 			steps: steps{pick("City", "Bern"), click("Next")}, reports: says("Bern"),
+		},
+		"a list that ignores the click": {
+			page:  `<button aria-haspopup="listbox" onclick="$('l').hidden = false">Size</button><ul id="l" role="listbox" hidden><li role="option" aria-selected="false">Medium</ul>`,
+			steps: steps{pick("Size", "Medium")}, stops: schemas.ValueRejected, says: "did not take it",
+		},
+		"a list that slides open": {
+			page: `<div><button onclick="$('l').style.maxHeight = '99px'">Size</button>
+				<ul id="l" style="max-height:0;overflow:hidden;transition:.2s" onclick="report(event.target.textContent)"><li>Small<li>Medium</ul></div>`,
+			steps: steps{pick("Size", "Medium")}, reports: says("Medium"),
 		},
 		"a list that is searched on the server": {
 			page: `<input id="f" role="combobox" aria-label="City" aria-controls="l"><ul id="l" role="listbox" onclick="report(event.target.textContent)"></ul>

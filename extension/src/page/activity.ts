@@ -6,7 +6,7 @@ import { probe } from './probe.ts';
 const REQUEST_MS = 3000;
 /** A request that a page starts as it loads may be a long poll, so a page that looks ready waits less. */
 const READY_PAGE_REQUEST_MS = 1000;
-const PARSE_MS = 8000;
+const PARSE_MS = 6000;
 const BREATH_MS = 25;
 const ANIMATION_MS = 700;
 /** A page that changes in every task is not going to stop. */

@@ -45,9 +45,25 @@ function decorates(hit: Element, element: Element): boolean {
   return wrapper.getBoundingClientRect().height <= Math.max(80, 2 * element.getBoundingClientRect().height);
 }
 
+/** Words or an icon that take no pointer leave it to what they are drawn on. A control that takes none is shut off. */
+function showsThrough(hit: Element, element: Element): boolean {
+  const isPage = hit === document.body || hit === document.documentElement;
+  return (
+    !isPage &&
+    !element.closest(CONTROLS) &&
+    encloses(hit, element) &&
+    getComputedStyle(element).pointerEvents === 'none'
+  );
+}
+
 /** Tells whether input that lands on `hit` is input to the element. */
 export function reaches(hit: Element | null, element: Element): boolean {
-  return !!hit && (surfacesOf(element).some((surface) => encloses(surface, hit)) || decorates(hit, element));
+  return (
+    !!hit &&
+    (surfacesOf(element).some((surface) => encloses(surface, hit)) ||
+      decorates(hit, element) ||
+      showsThrough(hit, element))
+  );
 }
 
 /** A click meant for a card must not land on a button inside it. */

@@ -3,27 +3,18 @@ import type { Failure, Point } from '../../../schemas/types.gen.ts';
 import { begin, breathe, end, quiet, stir } from './activity.ts';
 import { locate, project } from './aim.ts';
 import { nextFrame } from './dom.ts';
-import {
-  enter,
-  focus,
-  forgetField,
-  holdsFocus,
-  insertHere,
-  lengthTyped,
-  pick,
-  readBack,
-  sliderValue,
-} from './fields.ts';
+import { enter, focus, forgetField, holdsFocus, insertHere, lengthTyped, pick, readBack } from './fields.ts';
 import { attachFile, dropFile, findFileInput } from './files.ts';
 import { hostsOf, keepForeignFramesOut, letForeignFramesIn, seat } from './frames.ts';
 import { disarm } from './guard.ts';
 import { highlight } from './highlight.ts';
-import { forgetOptions, listing, rejectOption, scrollOptions, startSelect } from './options.ts';
+import { forgetOptions, isIgnored, listing, rejectOption, scrollOptions, startSelect } from './options.ts';
 import { boxOf, pageBox, unveil, veil } from './picture.ts';
 import { approach, checkedState } from './pointer.ts';
 import { probe } from './probe.ts';
 import { collector, records, resolve, serve } from './reader.ts';
 import { scroll } from './scroll.ts';
+import { sliderPlace, sliderValue } from './slider.ts';
 
 /** Ends an action. */
 function finish(): void {
@@ -110,8 +101,8 @@ export const api = {
     scroll,
   },
   ...{ veil, unveil, boxOf, pageBox },
-  ...{ lengthTyped, enter, focus, holdsFocus, insertHere, pick, sliderValue },
-  ...{ startSelect, listing, scrollOptions, rejectOption, attachFile, dropFile, findFileInput },
+  ...{ lengthTyped, enter, focus, holdsFocus, insertHere, pick, sliderPlace, sliderValue },
+  ...{ isIgnored, startSelect, listing, scrollOptions, rejectOption, attachFile, dropFile, findFileInput },
 };
 
 export type PageApi = typeof api;

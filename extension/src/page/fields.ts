@@ -101,7 +101,7 @@ export async function enter(wanted: string, { origin, opened }: { origin?: strin
   const [typed = field] = typedInto;
   if (isTextControl(typed)) typed.select();
   else getSelection()?.selectAllChildren(typed);
-  guardKeys(admits);
+  guardKeys((active, event) => admits(ref, active, event));
   return {
     kind: isTextControl(typed) ? 'text' : 'editor',
     ref,
@@ -112,12 +112,16 @@ export async function enter(wanted: string, { origin, opened }: { origin?: strin
   };
 }
 
-/** Text may go to the target, or on to the next field once the last one has got its share. */
-function admits(active: Element | null, event: Event): boolean {
+/** Text may go to the target or its replacement, or on to the next field once the last one has got its share. */
+function admits(ref: string, active: Element | null, event: Event): boolean {
   const last = typedInto.at(-1);
   if (!last || event.type === 'keyup') return true;
   if (active && (encloses(last, active) || (active.contains(last) && isEditable(active)))) return true;
   if (!isTextControl(active) || !isTextControl(last)) return false;
+  if (!last.isConnected && collector().resolve(ref)?.element === active) {
+    typedInto = [active];
+    return true;
+  }
   const passedOn =
     last.isConnected &&
     last.value !== '' &&
@@ -247,11 +251,4 @@ export async function focus(wanted: string): Promise<string> {
     return admitted;
   });
   return ref;
-}
-
-/** Waits for a slider to answer its keys, and gives where it stands. */
-export async function sliderValue(ref: string): Promise<number> {
-  await quiet();
-  const { element } = resolve(ref);
-  return Number.parseFloat(element.ariaValueNow ?? element.ariaValueText ?? '');
 }

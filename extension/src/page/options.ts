@@ -1,7 +1,7 @@
 // Picks from native selects, and finds the options of custom ones.
 import { nameOf } from '../../../collector-js/src/index.ts';
 import { Fault } from '../shared/fault.ts';
-import { begin, noteScroll, quiet, stir } from './activity.ts';
+import { begin, changeCount, noteScroll, quiet, stir } from './activity.ts';
 import { aim } from './aim.ts';
 import {
   announceChange,
@@ -40,7 +40,7 @@ function noSuchOption(owner: string, wanted: string, labels: string[]): Fault {
   return new Fault('value_rejected', `${owner} has no one option ${JSON.stringify(wanted)}${offers}`);
 }
 
-let custom: { owner: Element; name: string; shownBefore: Set<Element> } | undefined;
+let custom: { owner: Element; name: string; shownBefore: Set<Element>; changes?: number } | undefined;
 
 /** Picks in a native select at once. For a custom one it says whether the list is still to be opened. */
 export async function startSelect(
@@ -95,6 +95,19 @@ function ownOptions(owner: Element): Element[] {
   return [owner, ...named].flatMap((list) => [...descendants(list)]).filter((it) => it.matches(OPTIONS) && isShown(it));
 }
 
+/** A list that was only clipped or out of sight while it was closed lies close to its control. */
+function beside(owner: Element): Element[] {
+  const within = (outer: Element) =>
+    [...outer.querySelectorAll(`${OPTIONS}, li`)].filter((it) => isShown(it) && !it.contains(owner));
+  return (
+    lineage(owner)
+      .take(2)
+      .filter((it) => it !== document.body)
+      .map(within)
+      .find((found) => found.length) ?? []
+  );
+}
+
 /** Where the markup names no list, the options are what has appeared since the control was clicked. */
 function offered(): Element[] {
   if (!custom) return [];
@@ -106,7 +119,8 @@ function offered(): Element[] {
   if (marked.length) return marked;
   const hasText = (it: Element) => [...it.childNodes].some((node) => node instanceof Text && node.data.trim());
   const items = appeared.filter((it) => it.matches('li') || (hasText(it) && !it.closest('[aria-live], [role=status]')));
-  return items.filter((it) => !encloses(it, focused()) || it === focused());
+  const listed = items.filter((it) => !encloses(it, focused()) || it === focused());
+  return listed.length ? listed : beside(owner);
 }
 
 export function findOption(wanted: string): Element | undefined {
@@ -135,6 +149,7 @@ export async function listing(wanted: string, patienceMs = 0): Promise<Listing> 
   const deadline = performance.now() + patienceMs;
   while (!findOption(wanted) && (await stir(deadline - performance.now()))) await nextFrame();
   const option = findOption(wanted);
+  if (custom) custom.changes = changeCount();
   const toggles = option?.closest('[aria-multiselectable=true]') || option?.role === 'menuitemcheckbox';
   return {
     found: option !== undefined,
@@ -156,6 +171,12 @@ export function scrollOptions(fromTop: boolean): boolean {
   list.scrollTo({ top: fromTop ? 0 : before + list.clientHeight, behavior: 'instant' });
   noteScroll();
   return fromTop || list.scrollTop !== before;
+}
+
+/** Tells whether the click on an option has changed nothing, though the option says that it is not picked. */
+export async function isIgnored(wanted: string): Promise<boolean> {
+  await quiet();
+  return custom?.changes === changeCount() && findOption(wanted)?.ariaSelected === 'false';
 }
 
 export function rejectOption(wanted: string): never {

@@ -38,6 +38,9 @@ export async function select(run: Run, { ref: wanted = '', option = '' }: Action
 
   if (!list.found) list = await run.call(frame, 'listing', option, LATE_OPTION_MS);
   if (!list.found) await run.call(frame, 'rejectOption', option);
-  if (list.held) run.outcome = 'executed';
-  else await click(run, { ref, option }, { last: true });
+  run.outcome = list.held ? 'executed' : run.outcome;
+  if (list.held) return;
+  await click(run, { ref, option });
+  if (await run.call(frame, 'isIgnored', option))
+    throw new Fault('value_rejected', 'the option was clicked, but the list did not take it', ref);
 }

@@ -7,16 +7,11 @@ import type { Run } from '../run.ts';
 import { Detached, insert, keys } from './input.ts';
 import { characterEvents, chordEvents, PRIMARY } from './keys.ts';
 import { click } from './pointer.ts';
+import { slide } from './slider.ts';
 
 /** Of a longer text only the end goes key by key, unless the read-back has failed. */
 const MAX_KEYED = 24;
 const MAX_RETYPED = 500;
-const MAX_SLIDER_KEYS = 2000;
-const ARROWS = [
-  ['ArrowUp', 'ArrowDown'],
-  ['ArrowRight', 'ArrowLeft'],
-  ['ArrowLeft', 'ArrowRight'],
-] as const;
 
 type TextField = Extract<Field, { room: number }>;
 type Typing = Pick<Action, 'origin' | 'sensitive'> & { text: string; last?: boolean };
@@ -107,30 +102,6 @@ export async function typeText(run: Run, frame: Frame, first: TextField, given: 
     field = await run.call(frame, 'enter', field.ref, { origin: given.origin, opened });
   }
   throw new Fault('value_rejected', complaint?.message ?? 'the field takes no text', field.ref);
-}
-
-/** Walks an ARIA slider to a value with the arrow keys, in runs that its first step sizes. */
-async function slide(run: Run, frame: Frame, ref: string, text: string): Promise<void> {
-  const wanted = Number.parseFloat(text);
-  if (Number.isNaN(wanted)) throw new Fault('value_rejected', 'a slider takes only a number', ref);
-  await run.call(frame, 'focus', ref);
-  let now = await run.call(frame, 'sliderValue', ref);
-  run.outcome = now === wanted ? 'executed' : run.outcome;
-  // A slider may know only one pair of arrows, and one that reads from the right has them the other way round.
-  for (const [more, less] of ARROWS) {
-    for (let step = 0, pressed = 0; Math.abs(now - wanted) > 1e-9 && pressed < MAX_SLIDER_KEYS; ) {
-      const count = step ? Math.min(Math.round(Math.abs(wanted - now) / step), MAX_SLIDER_KEYS - pressed) : 1;
-      for (let i = 0; i < count; i++) await keys(run, chordEvents(wanted > now ? more : less));
-      pressed += count;
-      const next = await run.call(frame, 'sliderValue', ref);
-      const closer = Math.abs(next - wanted) < Math.abs(now - wanted);
-      step ||= Math.abs(next - now);
-      now = next;
-      if (!closer) break;
-    }
-  }
-  if (!(Math.abs(now - wanted) <= 1e-9))
-    throw new Fault('value_rejected', `the slider stands at ${now} and does not reach ${wanted}`, ref);
 }
 
 export async function fill(run: Run, { op, ref = '', text = '', origin, ...action }: Action): Promise<void> {
