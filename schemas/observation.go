@@ -42,6 +42,8 @@ type Edit struct {
 	At     int     `json:"at"`
 	Remove int     `json:"remove,omitempty"`
 	Nodes  []*Node `json:"nodes,omitempty"`
+	// Packed stands for Nodes until the observation is unpacked.
+	Packed *Packed `json:"packed,omitempty"`
 }
 
 // Dialog is an open confirm, prompt or beforeunload dialog.

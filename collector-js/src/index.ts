@@ -2,3 +2,4 @@ export { type Collector, type CollectorOptions, createCollector, type Reading, t
 export { canHostShadow, composedParent, deepActiveElement, type ShadowRootOf } from './dom.ts';
 export { nameOf } from './meaning/names.ts';
 export { isPrivateField } from './meaning/privacy.ts';
+export { pack } from './pack.ts';

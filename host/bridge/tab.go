@@ -109,6 +109,11 @@ func (t *Tab) Call(ctx context.Context, command schemas.Command) (*schemas.Reply
 	if err != nil {
 		return nil, nil, err
 	}
+	if reply.Observation != nil {
+		if err := reply.Observation.Unpack(); err != nil {
+			return nil, nil, err
+		}
+	}
 	t.redact(reply)
 	t.CountTroubles(reply.Troubles)
 	if len(reply.Typed) > 0 || command.Act != nil && command.Act.Sensitive {

@@ -125,7 +125,8 @@ export function levelOf(heading: Element): number {
 
 /** Says whether an element is the outermost one of an editable region. */
 export function isEditor(element: Element): boolean {
-  const marked = element.hasAttribute('contenteditable') || (element === document.body && document.designMode === 'on');
+  const marked =
+    element.hasAttribute('contenteditable') || (element.localName === 'body' && document.designMode === 'on');
   if (!marked || !(element instanceof HTMLElement) || !element.isContentEditable) return false;
   return element === document.body || !element.parentElement?.isContentEditable;
 }

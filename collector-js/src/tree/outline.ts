@@ -1,6 +1,7 @@
 import type { Node } from '../../../schemas/types.gen.ts';
 import { ITEM_ROLES } from '../meaning/roles.ts';
 import type { Facts } from '../meaning/states.ts';
+import { isPlainText, same } from '../pack.ts';
 import { type Item, isControl } from './item.ts';
 import { looksOf } from './look.ts';
 
@@ -128,9 +129,9 @@ export class Outline {
 }
 
 function nodeOf(ref: string, parent: string | undefined, facts: Facts): Node {
-  // Most nodes are plain text, and a literal is several times as quick as a spread.
-  const plain = facts.role === 'text' && !facts.partial && !facts.ops;
-  return plain ? { ref, parent, kind: 'text', role: 'text', name: facts.name } : Object.assign({ ref, parent }, facts);
+  return isPlainText(facts)
+    ? { ref, parent, kind: 'text', role: 'text', name: facts.name }
+    : Object.assign({ ref, parent }, facts);
 }
 
 function actsOnRecord({ facts }: Item): boolean {
@@ -150,14 +151,4 @@ function withoutRepeatedLabels(items: readonly Item[]): readonly Item[] {
   if (!items.some((item) => item.labels)) return items;
   const names = new Map(items.map((item) => [item.element, item.facts.name]));
   return items.filter(({ labels, facts }) => !labels || !names.get(labels)?.includes(facts.name ?? ''));
-}
-
-function same(one: object, other: object): boolean {
-  const [left, right] = [one as Record<string, unknown>, other as Record<string, unknown>];
-  for (const key in left) {
-    const [a, b] = [left[key], right[key]];
-    if (a !== b && !(a && b && typeof a === 'object' && typeof b === 'object' && same(a, b))) return false;
-  }
-  for (const key in right) if (!(key in left)) return false;
-  return true;
 }

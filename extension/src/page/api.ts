@@ -1,4 +1,6 @@
 // Everything that the worker can ask of a document.
+
+import { pack } from '../../../collector-js/src/index.ts';
 import type { Failure, Point } from '../../../schemas/types.gen.ts';
 import { begin, breathe, end, quiet, stir } from './activity.ts';
 import { locate, project } from './aim.ts';
@@ -44,7 +46,9 @@ async function read(options: ReadOptions) {
   finish();
   if (settled.leaving) return { ...settled, content: undefined };
   const content = { ...collector().read(options), url: location.href };
-  if (options.bare) content.edits = [];
+  content.edits = options.bare
+    ? []
+    : content.edits?.map(({ nodes = [], ...edit }) => ({ ...edit, packed: pack(nodes) }));
   const frames = collector().frames();
   return { ...settled, content, title: document.title, frames: frames.map(({ ref }) => ref) };
 }
