@@ -31,9 +31,12 @@ export function isPlainText({ role, partial, ops, look }: Omit<Node, 'ref'>): bo
   return role === 'text' && !partial && !ops && !look;
 }
 
-/** Says whether two plain values are equal, but for some keys at the top. */
+/** Says whether two nodes, or two of their parts, are equal but for some keys. */
 export function same(one: object, other: object, ignored?: ReadonlySet<string>): boolean {
-  const [left, right] = [one as Record<string, unknown>, other as Record<string, unknown>];
+  if (Array.isArray(one) && Array.isArray(other))
+    return one.length === other.length && one.every((it, i) => it === other[i]);
+  const left = one as Record<string, unknown>;
+  const right = other as Record<string, unknown>;
   for (const key in left) {
     const a = left[key];
     const b = right[key];
