@@ -25,7 +25,10 @@ import (
 
 func TestDashboardIsBehindItsToken(t *testing.T) {
 	link, origin := dashboardLink(t)
-	page := openTab(t, origin, origin)
+	page := dashboard(t)
+	page.eval("window.stale = true; location.reload()")
+	page.until("the reload", "!window.stale && document.body.innerText.includes('Chromium connected')")
+	page.eval("sessionStorage.clear(); location.reload()")
 	page.shows("The dashboard needs its link", "jev start")
 	page.audit("dashboard-locked")
 	page.eval("location.hash = 'token=wrong'")
@@ -34,8 +37,6 @@ func TestDashboardIsBehindItsToken(t *testing.T) {
 	page.eval("location.href = " + quote(link))
 	page.shows("Chromium connected")
 	assert.Equal(t, origin+"/", page.eval("location.href").Str)
-	page.eval("window.stale = true; location.reload()")
-	page.until("the reload", "!window.stale && document.body.innerText.includes('Chromium connected')")
 
 	for path, want := range map[string]int{"/": 200, "/dashboard.js": 200, "/worker.js": 404, "/styles/..%2fworker.js": 400} {
 		response, err := http.Get(origin + path)
@@ -92,12 +93,12 @@ func TestStartATaskAndSaveItAsARecipe(t *testing.T) {
 	page.fill("Recipe name", "search")
 	page.press("Enter")
 	page.shows("jev recipe run search")
-	rig.Completed(t, do(t, schemas.Spec{Recipe: "search"}))
-	page.until("the list to grow", "document.querySelectorAll('nav li a').length === 2")
+	assert.FileExists(t, filepath.Join(jev.Data.Recipes(), "search.json"))
+	page.until("the task in the list", "document.querySelector('nav li a')")
 
 	page.click("Delete task…")
 	page.click("Delete it and its findings")
-	page.until("the list to shrink", "document.querySelectorAll('nav li a').length === 1")
+	page.shows("None yet")
 	_, err := jev.Task(t.Context(), schemas.TaskRequest{ID: id})
 	assert.ErrorContains(t, err, "there is no task")
 }

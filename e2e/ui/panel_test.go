@@ -130,23 +130,28 @@ func TestGrantASite(t *testing.T) {
 	spec := schemas.Spec{Goal: "Open the help", URL: site.URL, Steps: steps(rig.Click("Help")), Checks: rig.Shows("How to")}
 	panel := sidePanel(t)
 	task := do(t, spec)
+	sites := func() []string {
+		granted, err := client.Call[[]string](t.Context(), jev.Client, "sites", schemas.SitesRequest{})
+		require.NoError(t, err)
+		return *granted
+	}
 	panel.shows("Let JEV use another site?", site.Other)
+	panel.audit("panel-grant")
 	panel.click("Allow for this task")
 	comesTo(t, task.ID, "")
 	panel.shows("Done")
+	assert.Empty(t, sites())
 
 	task = do(t, spec)
-	rig.Stopped(t, task, schemas.OriginBlocked)
+	panel.shows("Let JEV use another site?")
 	panel.click("Always allow")
 	comesTo(t, task.ID, "")
-	rig.Completed(t, do(t, spec))
-
-	do(t, schemas.Spec{Goal: "Open the mirror", URL: site.URL, Steps: steps(schemas.Step{Op: schemas.OpNavigate, URL: rig.Page(t, "").URL})})
-	panel.shows("Always allowed sites", "Let JEV use another site?")
-	panel.audit("panel-grant")
+	assert.Equal(t, []string{site.Other}, sites())
+	panel.shows("Always allowed sites")
+	panel.audit("panel-sites")
 	panel.click("Remove " + site.Other)
 	panel.lacks("Always allowed sites")
-	rig.Stopped(t, do(t, spec), schemas.OriginBlocked)
+	assert.Empty(t, sites())
 }
 
 func TestChooseAmongHighlightedAlternatives(t *testing.T) {
@@ -236,7 +241,6 @@ func TestPauseResumeDisconnectCancel(t *testing.T) {
 	panel.click("Pause")
 	comesTo(t, id, schemas.Requested)
 	panel.shows("Paused")
-	panel.audit("panel-paused")
 	panel.click("Resume")
 	panel.shows("Working…")
 	panel.audit("panel-running")

@@ -88,11 +88,17 @@ func dashboardLink(t *testing.T) (link, origin string) {
 	return found[0], found[1]
 }
 
+// dashboard follows the link that `jev start` prints, in one tab for all tests.
 func dashboard(t *testing.T) view {
 	t.Helper()
 	link, origin := dashboardLink(t)
-	page := openTab(t, link, origin)
-	page.shows("New task")
+	if _, err := chrome.Target(origin); err != nil {
+		worker(t).eval("chrome.tabs.create({url: " + quote(link) + "})")
+		find(t, origin).shows("New task")
+	}
+	page := find(t, origin)
+	page.send(call("Page.bringToFront"), evaluate("location.href = "+quote(link)))
+	page.until("the list", "!location.hash && document.body.innerText.includes('Start task')")
 	return page
 }
 

@@ -184,7 +184,7 @@ func (v view) picture(l look, height int) []byte {
 	return picture
 }
 
-const findFaults = `axe.run({preload: false, resultTypes: ['violations'], rules: {'target-size': {enabled: true}}}).then(({violations}) => [
+const findFaults = `axe.run({preload: false, resultTypes: ['violations'], %s}).then(({violations}) => [
 	...violations.flatMap(({id, nodes}) => nodes.map((node) => id + ': ' + node.html + ' ' + node.failureSummary)),
 	...(document.documentElement.scrollWidth > innerWidth ? ['it scrolls sideways'] : []),
 ])`
@@ -202,8 +202,10 @@ func (v view) audit(state string) {
 	if strings.HasPrefix(v.URL, "http") {
 		looks = []look{{"light", 1200}, {"dark", 320}}
 	}
-	for _, l := range looks {
-		faults := v.send(append(l.calls(800), evaluate(findFaults))...).Get("result.value")
+	// The second look has the same markup, so it is judged by colours and sizes alone.
+	rules := []string{"rules: {'target-size': {enabled: true}}", "runOnly: ['color-contrast', 'target-size']"}
+	for i, l := range looks {
+		faults := v.send(append(l.calls(800), evaluate(fmt.Sprintf(findFaults, rules[i])))...).Get("result.value")
 		assert.JSONEq(v.t, "[]", faults.Raw, "%s, %v", state, l)
 	}
 	if folder := os.Getenv("UI_PICTURES"); folder != "" {
