@@ -91,8 +91,7 @@ func (e *episode) follow(ctx context.Context, link *websocket.Conn) error {
 		answer = sight{}
 		time.Sleep(time.Duration(w.PauseMs) * time.Millisecond)
 		if w.Step != nil {
-			if err := offered(e.seen, *w.Step); err != nil {
-				e.result.Why = err.Error()
+			if e.result.Why = objection(e.seen, *w.Step); e.result.Why != "" {
 				return nil
 			}
 			if answer.Refusal, err = e.act(ctx, *w.Step); err != nil {

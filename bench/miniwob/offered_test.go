@@ -27,6 +27,6 @@ func TestAChooserGetsOnlyWhatWasOffered(t *testing.T) {
 	} {
 		var step schemas.Step
 		require.NoError(t, json.Unmarshal([]byte(written), &step))
-		assert.Equal(t, allowed, offered(seen, step) == nil, written)
+		assert.Equal(t, allowed, objection(seen, step) == "", written)
 	}
 }

@@ -27,7 +27,7 @@ func newSite(files fs.FS, choosers []byte) *site {
 	routes.Handle("/", http.FileServerFS(s.files))
 	routes.HandleFunc("/choosers.js", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
-		w.Write(choosers)
+		_, _ = w.Write(choosers)
 	})
 	routes.HandleFunc("/miniwob/{page}", s.servePage)
 	routes.HandleFunc("/episodes/{name}", s.connect)
@@ -65,7 +65,7 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Write(append(page, `<script src="/choosers.js"></script>`...))
+	_, _ = w.Write(append(page, `<script src="/choosers.js"></script>`...))
 }
 
 // await gives the address of an episode, and the channel on which its chooser will connect.

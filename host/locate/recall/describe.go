@@ -202,8 +202,8 @@ func noteOthers(p *page.Page, node *schemas.Node, t *schemas.Target) {
 	}
 	others = where(others, func(other *schemas.Node) bool { return other.Name != node.Name || other.Role != node.Role })
 	for _, other := range inside(p, t.Within, similarTo(newWording(t.Name), others)) {
-		if known := t.Traits.Others; len(known) < maxOthers && !slices.Contains(known, nameOf(other)) {
-			t.Traits.Others = append(known, nameOf(other))
+		if len(t.Traits.Others) < maxOthers && !slices.Contains(t.Traits.Others, nameOf(other)) {
+			t.Traits.Others = append(t.Traits.Others, nameOf(other))
 		}
 	}
 }
