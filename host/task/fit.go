@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"jevbrowser/schemas"
 )
@@ -14,8 +15,8 @@ const (
 	headCost = schemas.MaxReplyCost * 2 / 3
 )
 
-// fit cuts a summary down to one page of a view.
-func fit(whole *schemas.Summary, view string, index int) (*schemas.Summary, error) {
+// fit cuts a summary down to one page of a view. The task's latest run began at that time.
+func fit(whole *schemas.Summary, view string, index int, began time.Time) (*schemas.Summary, error) {
 	if view == schemas.ViewWhole {
 		return whole, nil
 	}
@@ -26,7 +27,7 @@ func fit(whole *schemas.Summary, view string, index int) (*schemas.Summary, erro
 		whole.Evidence = edited(whole.Evidence, func(evidence *schemas.Evidence) { evidence.Nodes = evidence.Nodes[:min(1, len(evidence.Nodes))] })
 		return whole, nil
 	case schemas.ViewBrief:
-		return brief(whole), nil
+		return briefSince(whole, began), nil
 	}
 	pages := paged(whole)
 	if index >= len(pages) {
@@ -83,6 +84,20 @@ func shorten(s *schemas.Summary, limit int) {
 			clip(max(limit/4, 10), &c.Check.Value, &c.Check.Name, &c.Detail)
 		})}
 	}
+}
+
+// briefSince keeps the findings of earlier runs from crowding out those that the caller waits for.
+func briefSince(whole *schemas.Summary, began time.Time) *schemas.Summary {
+	s, all := brief(whole), whole.Evidence
+	first := slices.IndexFunc(all, func(evidence schemas.Evidence) bool { return !evidence.ObservedAt.Before(began) })
+	if first < 1 || len(s.Evidence) == len(all) && s.Evidence[len(all)-1].Snapshot == all[len(all)-1].Snapshot {
+		return s
+	}
+	latest := *whole
+	latest.Evidence = all[first:]
+	s = brief(&latest)
+	s.More = fmt.Sprintf("Only the latest evidence is here, as far as it fits. Read all %d fragments with jev_task, index 0 onwards.", len(all))
+	return s
 }
 
 // brief spends its room on the findings, as text alone where their nodes do not fit too.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -80,4 +81,16 @@ func TestTheQuickCostOfANodeIsNeverTooLow(t *testing.T) {
 		node.Level, node.Options, node.Form, node.Range, node.Scroll = rapid.IntRange(0, 6).Draw(t, "level"), nil, nil, nil, nil
 		require.GreaterOrEqual(t, nodeCost(&node), schemas.ReplyCost(node.Plain()))
 	})
+}
+
+func TestEarlierFindingsDoNotCrowdOutTheLatest(t *testing.T) {
+	began := time.Now()
+	for earlier, want := range map[int]int{1: 2, 5000: 1} {
+		reply := briefSince(&schemas.Summary{Evidence: []schemas.Evidence{
+			{Snapshot: strings.Repeat("an old line\n", earlier), ObservedAt: began.Add(-time.Minute)},
+			{Snapshot: "the answer\n", ObservedAt: began},
+		}}, began)
+		require.Len(t, reply.Evidence, want)
+		require.Equal(t, "the answer\n", reply.Evidence[want-1].Snapshot)
+	}
 }

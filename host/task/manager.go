@@ -76,6 +76,8 @@ type task struct {
 	hiddenInput string
 	// replayed is the recipe that the task began as, until it completes. Manager.control guards it.
 	replayed *schemas.Recipe
+	// began is when its latest run started.
+	began time.Time
 	// scriptValue is what the latest script gave, until the task runs again.
 	scriptValue string
 	// stop interrupts the run, and is nil when there is none.

@@ -71,6 +71,7 @@ func (m *Manager) start(ctx context.Context, t *task, next launch) error {
 	running, stop := context.WithCancelCause(context.Background())
 	t.mu.Lock()
 	t.spec, t.progress, t.caller, t.stop, t.scriptValue = spec, progress, &caller, stop, ""
+	t.began = time.Now().Truncate(time.Millisecond)
 	t.mu.Unlock()
 	m.mu.Lock()
 	m.keep(t)

@@ -30,7 +30,10 @@ func (m *Manager) await(ctx context.Context, t *task, request schemas.TaskReques
 	if err != nil {
 		return nil, err
 	}
-	return fit(summary, request.View, request.Index)
+	t.mu.Lock()
+	began := t.began
+	t.mu.Unlock()
+	return fit(summary, request.View, request.Index, began)
 }
 
 // finishedSteps leaves out an action that is under way.
