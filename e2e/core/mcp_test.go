@@ -31,6 +31,7 @@ func TestBadArgumentsNameTheirCause(t *testing.T) {
 	const url = "http://127.0.0.1:1/"
 	for want, arguments := range map[string]args{
 		"give a goal":               {"url": url},
+		"give the url":              {"goal": "x"},
 		`unknown field "gaol"`:      {"url": url, "gaol": "x"},
 		"maxSteps must be a whole":  {"url": url, "goal": "x", "maxSteps": "many"},
 		"maxSteps is 0":             {"url": url, "goal": "x", "maxSteps": 0},

@@ -148,7 +148,7 @@ func (r *run) turn(ctx context.Context) *halt {
 		r.Progress.Unmet = r.aim()
 	}
 	if r.followsGoal() && r.Progress.Usage.Requests >= r.maxRequests() {
-		return haltFor(spent("model requests", "maxSteps"))
+		return haltFor(spent("model requests", map[bool]string{false: "maxSteps", true: "--max-decisions"}[r.Gates.MaxRequests > 0]))
 	}
 
 	began := time.Now()

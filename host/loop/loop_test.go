@@ -302,3 +302,11 @@ func TestAnIrreversibleChoiceFromAListIsNotMadeTwice(t *testing.T) {
 	loop.Run(t.Context(), again(job, cut, nil))
 	assert.Len(t, w.received, 1)
 }
+
+func TestASpentBudgetNamesTheLimitThatHolds(t *testing.T) {
+	job := new(world).job(schemas.Spec{Goal: "go"}, nil)
+	job.Progress.Usage.Requests = 180
+	assert.Contains(t, loop.Run(t.Context(), job).Message, "maxSteps")
+	job.Gates.MaxRequests = 5
+	assert.Contains(t, loop.Run(t.Context(), job).Message, "--max-decisions")
+}

@@ -61,7 +61,7 @@ func (m *Manager) admit(ctx context.Context, request schemas.RunRequest, replaye
 	}
 	next := launch{spec: request.Spec}
 	if t == nil {
-		if request.Spec.Browser == schemas.BrowserIsolated && request.Spec.URL+request.Spec.TabURLPrefix == "" {
+		if request.Spec.URL+request.Spec.TabURLPrefix == "" && !m.mayHavePickedTab(request.Spec) {
 			return nil, false, errors.New("give the url to start at")
 		}
 		t = newTask(uuid.NewString(), request.SessionID)
@@ -88,6 +88,12 @@ func (m *Manager) admit(ctx context.Context, request schemas.RunRequest, replaye
 	}
 	t.hiddenInput = hiddenInput
 	return t, false, nil
+}
+
+// mayHavePickedTab is false where there has never been a side panel to pick one in.
+func (m *Manager) mayHavePickedTab(spec schemas.Spec) bool {
+	known, err := m.Store.Profiles()
+	return spec.Browser != schemas.BrowserIsolated && (err != nil || len(known)+len(m.Hub.Own()) > 0)
 }
 
 func digest(spec schemas.Spec) string {
