@@ -15,6 +15,11 @@ type Endpoint struct {
 	PID   int    `json:"pid"`
 }
 
+// Owner is the content of the lock file.
+type Owner struct {
+	PID int `json:"pid"`
+}
+
 // APIError is the body of a refused call.
 type APIError struct {
 	Message string `json:"error"`
@@ -28,8 +33,9 @@ type Caller struct {
 	Loop     LoopOptions      `json:"loop,omitzero"`
 	// MinConfidence is the threshold for a task that names none.
 	MinConfidence *float64 `json:"minConfidence,omitempty"`
-	// BrowserExecutable and BrowserEnv are for launching an isolated browser.
+	// BrowserExecutable, BrowserChannel and BrowserEnv are for launching an isolated browser.
 	BrowserExecutable string   `json:"browserExecutable,omitempty"`
+	BrowserChannel    string   `json:"browserChannel,omitempty"`
 	BrowserEnv        []string `json:"browserEnv,omitempty"`
 	// StopFile is the one that the caller knows. Every client sets it, so it also tells that settings were sent.
 	StopFile string `json:"stopFile,omitempty"`

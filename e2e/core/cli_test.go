@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -136,4 +137,16 @@ func TestACallRightAfterACrashReachesANewService(t *testing.T) {
 		require.NoError(t, err)
 		assert.Len(t, *sites, i+1)
 	}
+}
+
+func TestAnEphemeralServiceEndsWithItsClient(t *testing.T) {
+	r := rig.New(t, "JEV_EPHEMERAL=1")
+	m, err := rig.Connect(r.Command("mcp"))
+	require.NoError(t, err)
+	pid := m.Tool(t, "jev_status", args{}).Get("service.pid").Int()
+	owner, err := os.ReadFile(r.Data.Join("service", "owner.json"))
+	require.NoError(t, err)
+	assert.Equal(t, pid, gjson.GetBytes(owner, "pid").Int())
+	require.NoError(t, m.Close())
+	require.Eventually(t, func() bool { return !r.Running() }, time.Minute, 10*time.Millisecond)
 }

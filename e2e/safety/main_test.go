@@ -86,7 +86,7 @@ func killService(t *testing.T, r *rig.Rig) {
 	require.NoError(t, syscall.Kill(endpoint.PID, syscall.SIGKILL))
 	eventually(t, func(c *assert.CollectT) {
 		owner, _ := os.ReadFile(r.Data.Lock())
-		assert.True(c, !r.Running() || string(owner) != fmt.Sprint(endpoint.PID))
+		assert.True(c, !r.Running() || string(owner) != fmt.Sprintf(`{"pid":%d}`, endpoint.PID))
 	})
 }
 

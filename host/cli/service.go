@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +22,12 @@ const nativeHostName = "native-host"
 
 func init() { register(serviceCommand, startCommand, mcpCommand, nativeHostCommand) }
 
-func ownService() *client.Client { return installer.Own().Service() }
+func ownService() *client.Client {
+	service := installer.Own().Service()
+	settings, _ := config.Load() // A file that cannot be read is reported when a task needs it.
+	service.Ephemeral, _ = strconv.ParseBool(settings.Get("JEV_EPHEMERAL"))
+	return service
+}
 
 func simple(use, short string, run func(*cobra.Command) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return run(command) }}
@@ -34,6 +42,8 @@ func group(use, short string, members ...*cobra.Command) *cobra.Command {
 
 func serviceCommand() *cobra.Command {
 	stop := func(command *cobra.Command) error { return ownService().Stop(command.Context()) }
+	run := simple("run", "Run the service in the foreground", runService)
+	run.Flags().Bool("until-input-ends", false, "end when standard input does")
 	return group("service", "Start, stop or ask after the background service",
 		simple("start", "Start the service if it does not run", startService),
 		simple("status", "Say whether the service runs", printService),
@@ -44,12 +54,12 @@ func serviceCommand() *cobra.Command {
 			}
 			return startService(command)
 		}),
-		simple("run", "Run the service in the foreground", runService),
+		run,
 	)
 }
 
 func startService(command *cobra.Command) error {
-	if _, err := ownService().Start(command.Context()); err != nil {
+	if _, err := installer.Own().Service().Start(command.Context()); err != nil {
 		return err
 	}
 	return printService(command)
@@ -80,7 +90,15 @@ func printService(command *cobra.Command) error {
 }
 
 func runService(command *cobra.Command) error {
-	err := service.Run(command.Context(), service.Options{Data: config.Data(), OwnSettings: client.OwnSettings, Upkeep: installer.Own().Upkeep})
+	ctx, end := context.WithCancel(command.Context())
+	defer end()
+	if tied, _ := command.Flags().GetBool("until-input-ends"); tied {
+		go func() {
+			_, _ = io.Copy(io.Discard, command.InOrStdin())
+			end()
+		}()
+	}
+	err := service.Run(ctx, service.Options{Data: config.Data(), OwnSettings: client.OwnSettings, Upkeep: installer.Own().Upkeep})
 	if errors.Is(err, service.ErrOwned) {
 		fmt.Fprintln(command.ErrOrStderr(), "The service is running already.")
 		return nil
@@ -90,7 +108,7 @@ func runService(command *cobra.Command) error {
 
 func startCommand() *cobra.Command {
 	command := simple("start", "Start the service and print the dashboard's address", func(command *cobra.Command) error {
-		endpoint, err := ownService().Start(command.Context())
+		endpoint, err := installer.Own().Service().Start(command.Context())
 		if err == nil {
 			// A browser never sends the fragment, so the token stays out of requests and referrers.
 			fmt.Fprintf(command.OutOrStdout(), "The service is running. Its dashboard, for you alone: %s/#token=%s\n", endpoint.URL, endpoint.Token)

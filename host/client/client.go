@@ -23,6 +23,8 @@ type Client struct {
 	// Program is the jev binary that a service is started from, and Env its environment.
 	Program string
 	Env     []string
+	// Ephemeral makes a service that this client starts end with this process.
+	Ephemeral bool
 	// Caller gives the settings that go with each task.
 	Caller func() (schemas.Caller, error)
 	// Gates are added to them.

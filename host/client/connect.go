@@ -45,7 +45,8 @@ func (c *Client) endpoint(path string) (schemas.Endpoint, error) {
 		return endpoint, ErrNotRunning
 	}
 	// The lock's holder writes its id into it, which tells its endpoint from a dead predecessor's.
-	if owner, _ := os.ReadFile(c.Data.Lock()); string(owner) != fmt.Sprint(endpoint.PID) {
+	var owner schemas.Owner
+	if content, _ = os.ReadFile(c.Data.Lock()); json.Unmarshal(content, &owner) != nil || owner.PID != endpoint.PID {
 		return schemas.Endpoint{}, ErrNotRunning
 	}
 	return endpoint, nil
@@ -100,6 +101,13 @@ func (c *Client) spawn() (<-chan error, error) {
 	service.Env = slices.Concat(c.Env, []string{"JEV_DATA_DIR=" + string(c.Data)})
 	service.Stderr = log
 	service.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if c.Ephemeral {
+		service.Args = append(service.Args, "--until-input-ends")
+		// The pipe closes however this process ends.
+		if _, err := service.StdinPipe(); err != nil {
+			return nil, err
+		}
+	}
 	if err := service.Start(); err != nil {
 		return nil, fmt.Errorf("cannot start the service (is jev installed and on PATH?): %w", err)
 	}
@@ -112,7 +120,7 @@ func (c *Client) spawn() (<-chan error, error) {
 // and the user has not stopped the last one.
 func (c *Client) ExtensionEndpoint(ctx context.Context, mayStart bool) (schemas.Endpoint, error) {
 	for {
-		if _, err := os.Stat(c.Data.Stopped()); err != nil && mayStart {
+		if _, err := os.Stat(c.Data.Stopped()); err != nil && mayStart && !c.Ephemeral {
 			return c.start(context.WithoutCancel(ctx), c.Data.ExtensionEndpoint())
 		}
 		if endpoint, err := c.endpoint(c.Data.ExtensionEndpoint()); err == nil {

@@ -30,7 +30,7 @@ func CallerFrom(get func(string) string) (schemas.Caller, error) {
 		return schemas.Caller{}, errors.New("JEV_CDP_URL is set, but the JEV extension replaces it: " +
 			"unset it, run `jev install` and load the extension into that Chrome")
 	}
-	caller := schemas.Caller{BrowserExecutable: get("JEV_BROWSER_EXECUTABLE")}
+	caller := schemas.Caller{BrowserExecutable: get("JEV_BROWSER_EXECUTABLE"), BrowserChannel: get("JEV_BROWSER_CHANNEL")}
 	if path := get("JEV_STOP_FILE"); path != "" {
 		caller.StopFile, _ = filepath.Abs(path)
 	}

@@ -45,8 +45,8 @@ func (d DataDir) Endpoint() string { return d.Join("service", "endpoint.json") }
 // ExtensionEndpoint tells the native host the same, with the extension's token.
 func (d DataDir) ExtensionEndpoint() string { return d.Join("service", "extension.json") }
 
-// Lock is held by the running service.
-func (d DataDir) Lock() string { return d.Join("service", "owner.lock") }
+// Lock is held by the running service, and names its process.
+func (d DataDir) Lock() string { return d.Join("service", "owner.json") }
 
 // Log is the service's log.
 func (d DataDir) Log() string { return d.Join("service", "service.log") }

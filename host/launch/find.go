@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"strings"
 )
 
 // Find gives the browser's program: the named one, else the first on PATH or in the usual places.
@@ -15,6 +16,15 @@ func Find(named string) (string, error) {
 		}
 		return path, nil
 	}
+	if path := installed(""); path != "" {
+		return path, nil
+	}
+	return "", errors.New("no Chrome or Chromium was found: install one, or set JEV_BROWSER_EXECUTABLE to its program")
+}
+
+// installed gives the program of a channel (chrome, chromium or msedge), or with none of any. It is "" if not found.
+func installed(channel string) string {
+	brand := strings.TrimPrefix(strings.ToLower(channel), "ms")
 	for _, candidate := range []string{
 		"chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge", "brave-browser",
 		"/usr/bin/chromium", "/opt/google/chrome/chrome",
@@ -23,9 +33,9 @@ func Find(named string) (string, error) {
 		"/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
 		"/Applications/Brave Browser.app/Contents/MacOS/Brave Browser",
 	} {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path, nil
+		if path, err := exec.LookPath(candidate); err == nil && strings.Contains(strings.ToLower(candidate), brand) {
+			return path
 		}
 	}
-	return "", errors.New("no Chrome or Chromium was found: install one, or set JEV_BROWSER_EXECUTABLE to its program")
+	return ""
 }

@@ -3,6 +3,7 @@ package launch
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ const (
 type Options struct {
 	Data       config.DataDir
 	Executable string
+	Channel    string
 	Env        []string
 	Headless   bool
 }
@@ -47,7 +49,7 @@ type Browser struct {
 
 // Start launches a browser with a new profile, and loads the extension.
 func Start(options Options) (*Browser, error) {
-	program, err := Find(options.Executable)
+	program, err := Find(cmp.Or(options.Executable, installed(options.Channel)))
 	if err != nil {
 		return nil, err
 	}

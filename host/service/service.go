@@ -13,7 +13,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -114,7 +113,8 @@ func own(ctx context.Context, data config.DataDir) (*flock.Flock, error) {
 		return nil, err
 	}
 	_ = os.Remove(data.Stopped())
-	return lock, os.WriteFile(data.Lock(), []byte(strconv.Itoa(os.Getpid())), 0o600)
+	owner, _ := json.Marshal(schemas.Owner{PID: os.Getpid()})
+	return lock, os.WriteFile(data.Lock(), owner, 0o600)
 }
 
 // listen takes the last service's port if it is free, so that the dashboard's address lasts.

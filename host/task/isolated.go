@@ -76,7 +76,7 @@ func (i *isolated) take(headless bool, caller schemas.Caller) (*privateBrowser, 
 	defer i.mu.Unlock()
 	browser := i.byHeadless[headless]
 	if browser == nil || browser.gone() {
-		started, err := chrome.Start(chrome.Options{Data: i.data, Executable: caller.BrowserExecutable, Env: caller.BrowserEnv, Headless: headless})
+		started, err := chrome.Start(chrome.Options{Data: i.data, Executable: caller.BrowserExecutable, Channel: caller.BrowserChannel, Env: caller.BrowserEnv, Headless: headless})
 		if err != nil {
 			return nil, err
 		}
