@@ -61,7 +61,7 @@ type HeldMove struct {
 	Stage   string `json:"stage,omitempty"`
 	// Irreversible is a model's belief that an offered move cannot be undone.
 	Irreversible float64 `json:"irreversible,omitempty"`
-	// Fingerprint binds a confirmation to the action and its page, or to one dialog.
+	// Fingerprint binds a confirmation to the action and its page, or to one dialog; and an offer to its target's words.
 	Fingerprint string `json:"fingerprint,omitempty"`
 }
 

@@ -35,6 +35,10 @@ func (r *run) takeAnswer(ctx context.Context) *halt {
 	if r.Answer.Confirmed {
 		held.Step = r.redrawn(held)
 	}
+	if now := r.meaning(held.Step); !r.Answer.Confirmed && now != "" && now != held.Fingerprint {
+		r.notice = staleNotice
+		return nil
+	}
 	m := certain("caller", held.Step)
 	m.Move.Stage, m.given, m.Aside = held.Stage, true, r.gathers() && held.Step.Limit == 0
 	m.Irreversible = held.Irreversible
@@ -47,6 +51,16 @@ func (r *run) takeAnswer(ctx context.Context) *halt {
 		}
 	}
 	return r.perform(ctx, m)
+}
+
+// meaning gives the words of a step's target and of its row, since a list may reuse a node for another entry.
+// Numbers are left out, or a clock would outdate every choice.
+func (r *run) meaning(step schemas.Step) string {
+	node := r.node(step.Target)
+	if node == nil {
+		return ""
+	}
+	return wording(node.Role + " " + node.Name + " " + r.page.Context(node))
 }
 
 // named adds to a step's target what it can be found by, should the page draw it again.

@@ -102,7 +102,9 @@ func (r *run) end(stop *halt) {
 		}
 	}
 	for _, offer := range stop.offered[:len(pending.Candidates)] {
-		progress.Offered = append(progress.Offered, schemas.HeldMove{Step: offer.Step, Decider: stop.decider, Stage: offer.Stage, Irreversible: stop.risks[offer.Key()]})
+		progress.Offered = append(progress.Offered, schemas.HeldMove{
+			Step: offer.Step, Decider: stop.decider, Stage: offer.Stage, Irreversible: stop.risks[offer.Key()], Fingerprint: r.meaning(offer.Step),
+		})
 	}
 	if progress.Held = stop.held; stop.held != nil {
 		pending.Token = strings.ToLower(rand.Text())

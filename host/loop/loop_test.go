@@ -310,3 +310,14 @@ func TestASpentBudgetNamesTheLimitThatHolds(t *testing.T) {
 	job.Gates.MaxRequests = 5
 	assert.Contains(t, loop.Run(t.Context(), job).Message, "--max-decisions")
 }
+
+func TestAChoiceHoldsOnlyWhileItsTargetMeansTheSame(t *testing.T) {
+	for name, acts := range map[string]bool{"Open Ada, 6 min ago": true, "Open Grace, 5 min ago": false} {
+		w := &world{outline: `button "Open Ada, 5 min ago" #b`}
+		job := w.job(schemas.Spec{Goal: "go"}, pick(click("b"), 0.4, 0))
+		unsure := loop.Run(t.Context(), job)
+		w.show(`button "` + name + `" #b`)
+		loop.Run(t.Context(), again(job, unsure, &loop.Answer{Move: unsure.Offered[0]}))
+		assert.Equal(t, acts, len(w.received) == 1, name)
+	}
+}
