@@ -54,6 +54,15 @@ func TestFill(t *testing.T) {
 			page:  input(`onfocus="$('g').focus()"`) + `<input id="g" aria-label="Chat" value="hi" oninput="report('chat')">`,
 			steps: steps{fill("Field", "private")}, stops: schemas.ValueRejected,
 		},
+		"with trusted events, and with those that the page listens for": {
+			page: `<input aria-label="A"><input aria-label="B"><input id="c" aria-label="C"><script>oninput = (e) => report(e.isTrusted + e.data);
+				$('c').addEventListener('beforeinput', (e) => report('before ' + e.data))</script>`,
+			steps: steps{fill("A", "a"), fill("B", "b"), fill("C", "c")}, reports: says("truea", "trueb", "before c", "truec"),
+		},
+		"a second field that needs keys after all": {
+			page:  `<input aria-label="A">` + input(`oninput="if (event.data?.length > 1) this.value = ''"`) + next,
+			steps: steps{fill("A", "a"), fill("Field", "bcd"), click("Next")}, reports: says("bcd"),
+		},
 		"a code split over boxes": {
 			page: `<div id="b">` + input(`maxlength="1"`) + strings.Repeat(`<input maxlength="1">`, 3) + `</div>
 				<button onclick="report([...$('b').children].map((it) => it.value))">Next</button>

@@ -1,6 +1,6 @@
 // The content script. The worker injects it into the documents of a task's tabs, and into no others.
 import { noteWork, watchDocument } from './page/activity.ts';
-import { type Answer, api, type Call, rest } from './page/api.ts';
+import { type Answer, api, type Call, rest, worker } from './page/api.ts';
 import { hearFrames } from './page/frames.ts';
 import { expectsKeys } from './page/guard.ts';
 import { connectProbe } from './page/probe.ts';
@@ -15,6 +15,7 @@ declare global {
 function serve(port: chrome.runtime.Port): void {
   const closed = new AbortController();
   const send = (answer: Answer) => closed.signal.aborted || port.postMessage(answer);
+  worker.tell = send;
   port.onMessage.addListener(async ({ id, method, args }: Call) => {
     try {
       // JSON has turned the arguments that were left out into null.

@@ -18,6 +18,9 @@ import { collector, records, resolve, serve } from './reader.ts';
 import { scroll } from './scroll.ts';
 import { sliderPlace, sliderValue } from './slider.ts';
 
+/** The way to the worker that is connected now. */
+export const worker = { tell(_: Answer): void {} };
+
 /** Ends an action. */
 function finish(): void {
   disarm();
@@ -55,6 +58,11 @@ async function read(options: ReadOptions) {
 
 export type Read = Awaited<ReturnType<typeof read>>;
 
+async function endTyping(typed: Parameters<typeof readBack>, next?: ReadOptions) {
+  const complaint = await readBack(...typed);
+  return { complaint, read: !complaint && next ? await read(next) : undefined };
+}
+
 export const api = {
   hello: (task: string, prefix: string) => ({
     prefix: serve(task, prefix),
@@ -69,9 +77,16 @@ export const api = {
     const verdict = disarm();
     return { verdict, read: verdict === 'landed' && next ? await read(next) : undefined };
   },
-  async endTyping(typed: Parameters<typeof readBack>, next?: ReadOptions) {
-    const complaint = await readBack(...typed);
-    return { complaint, read: !complaint && next ? await read(next) : undefined };
+  endTyping,
+  /** Enters a field. A plain one that has room is also filled and read back, which saves two round trips. */
+  async startTyping(ref: string, text: string, how: { origin?: string; sensitive: boolean }, next?: ReadOptions) {
+    const field = await enter(ref, how);
+    const fits =
+      'room' in field && field.plain && /^[^\r\n]+$/.test(text) && (field.room < 0 || field.room >= text.length);
+    if (!fits) return { field, typed: false, complaint: undefined, read: undefined };
+    worker.tell({ typing: true });
+    insertHere(text);
+    return { field, typed: true, ...(await endTyping([field.ref, text, { ...how, again: false }], next)) };
   },
 
   records,
@@ -117,5 +132,5 @@ export interface Call {
   args: unknown[];
 }
 
-/** The answer to a call, or word that a key was pressed which no guard expected. */
-export type Answer = { id: number; value?: unknown; failure?: Failure } | { keyPressed: true };
+/** The answer to a call, word that a key was pressed which no guard expected, or word that text is going in. */
+export type Answer = { id: number; value?: unknown; failure?: Failure } | { keyPressed: true } | { typing: true };

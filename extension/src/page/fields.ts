@@ -23,6 +23,8 @@ export type Field = { ref: string } & (
       empty: boolean;
       /** Who listens for keys: the field, or something around it. */
       keys?: 'own' | 'outer';
+      /** The page could not tell the document's own insertion from the debugger's. */
+      plain: boolean;
       /** The most characters that it takes, or -1. */
       room: number;
     }
@@ -58,6 +60,18 @@ function keyListeners(field: Element): 'own' | 'outer' | undefined {
   const hears = (target: EventTarget) => listenersOf(target).some((type) => type.startsWith('key'));
   if (hears(field)) return 'own';
   return [...lineage(field), document].some(hears) ? 'outer' : undefined;
+}
+
+/** Both ways fire a trusted `input`. Only the debugger's also fires `beforeinput`, and counts as the user's first touch. */
+function isPlain(field: Element): boolean {
+  const hears = (target: EventTarget) => listenersOf(target).some((type) => /^(key|beforeinput|textInput)/.test(type));
+  const known = probe.session !== undefined && field.getRootNode() === document;
+  return (
+    known &&
+    isTextControl(field) &&
+    navigator.userActivation.hasBeenActive &&
+    ![...lineage(field), document, window].some(hears)
+  );
 }
 
 function requireOrigin(origin: string | undefined): void {
@@ -108,6 +122,7 @@ export async function enter(wanted: string, { origin, opened }: { origin?: strin
     multiline: !(typed instanceof HTMLInputElement),
     empty: contentOf(typed) === '',
     keys: keyListeners(typed),
+    plain: isPlain(typed),
     room: isTextControl(typed) ? typed.maxLength : -1,
   };
 }

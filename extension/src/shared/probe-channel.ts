@@ -24,5 +24,5 @@ export const LISTENED = [
   ...['click', 'dblclick', 'contextmenu', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'touchstart'],
   ...['mouseover', 'mouseenter', 'pointerover', 'pointerenter', 'dragstart', 'dragover', 'drop'],
   ...['mousemove', 'pointermove', 'touchmove'],
-  ...['keydown', 'keypress', 'keyup', 'input', 'change', 'wheel'],
+  ...['keydown', 'keypress', 'keyup', 'beforeinput', 'textInput', 'input', 'change', 'wheel'],
 ];

@@ -21,6 +21,8 @@ export class Frame {
   /** The document that shows this one, and the ref of the frame element there. */
   host?: { frame: Frame; ref: string };
   closed = false;
+  /** Is called as the document begins to type by itself. */
+  onTyping?: () => void;
 
   private readonly port: chrome.runtime.Port;
   private readonly waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
@@ -43,6 +45,7 @@ export class Frame {
     this.port = chrome.tabs.connect(tabId, { documentId });
     this.port.onMessage.addListener((answer: Answer) => {
       if ('keyPressed' in answer) return onKey();
+      if ('typing' in answer) return this.onTyping?.();
       const { id, value, failure } = answer;
       if (failure) this.waiting.get(id)?.reject(new Fault(failure.code, failure.message, failure.ref));
       else this.waiting.get(id)?.resolve(value);

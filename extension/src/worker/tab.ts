@@ -50,6 +50,8 @@ export class Tab {
   navigations = 0;
   /** The scripts and style sheets that an action has asked for and that have not arrived. */
   readonly codeDue = new Set<string>();
+  /** Where JEV last put the pointer. A press in the same place needs no move. */
+  pointer?: string;
   /** The size that a viewport step gave it. */
   viewport?: { width: number; height: number };
 
@@ -149,6 +151,7 @@ export class Tab {
   /** Lets the debugger leave after an idle time. It stays with an open dialog, which only it can still answer. */
   rest(ms = IDLE_MS): void {
     clearTimeout(this.idleTimer);
+    this.pointer = undefined;
     for (const frame of this.frames) frame.tell('rest');
     this.idleTimer = setTimeout(() => {
       if (this.record.dialog && ms) this.rest();

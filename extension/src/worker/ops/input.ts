@@ -56,9 +56,13 @@ export async function dispatch(run: Run, commands: (tab: Tab) => Promise<unknown
 }
 
 export function mouse(run: Run, { session, ...point }: Spot, events: Omit<MouseEvent, 'x' | 'y'>[]): Promise<void> {
-  return dispatch(run, ({ cdp }) =>
-    events.map((event) => cdp.send('Input.dispatchMouseEvent', { ...point, ...event }, session)),
-  );
+  return dispatch(run, (tab) => {
+    const place = [run.acted?.id, session, point.x, point.y].join();
+    const isThere = tab.pointer === place && events.length > 1;
+    tab.pointer = place;
+    const needed = events.filter(({ type }) => !isThere || type !== 'mouseMoved');
+    return needed.map((event) => tab.cdp.send('Input.dispatchMouseEvent', { ...point, ...event }, session));
+  });
 }
 
 /** Keys and text follow the focus, into whichever frame has it. */

@@ -30,7 +30,7 @@ export async function select(run: Run, { ref: wanted = '', option = '' }: Action
   }
   if (!list.found && list.searchable) {
     const field = await run.call(frame, 'enter', ref, { opened: true });
-    if ('room' in field) await typeText(run, frame, field, { text: option }, true);
+    if ('room' in field) await typeText(run, frame, field, { text: option }, { opened: true });
     list = await look();
   }
   for (let page = 0; !list.found && page < MAX_PAGES && (await run.call(frame, 'scrollOptions', page === 0)); page++)

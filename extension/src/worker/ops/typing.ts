@@ -80,13 +80,19 @@ async function typeInto(run: Run, frame: Frame, field: TextField, typing: Typing
   await typeKeys(run, frame, keyed, typing, paced);
 }
 
-/** Types the text at once, and key by key if the field then does not hold it. */
-export async function typeText(run: Run, frame: Frame, first: TextField, given: Typing, opened = false): Promise<void> {
+/** Types the text at once, and key by key if the field then does not hold it, or has already failed to. */
+export async function typeText(
+  run: Run,
+  frame: Frame,
+  first: TextField,
+  given: Typing,
+  { opened = false, again = false },
+): Promise<void> {
   const text = given.text.replace(/\r\n?/g, '\n');
   const typing = { ...given, text: first.multiline ? text : text.replace(/\n+$/, '').replaceAll('\n', ' ') };
   let field: Field = first;
   let complaint: Complaint | undefined;
-  for (let retry = false; 'room' in field; ) {
+  for (let retry = again; 'room' in field; ) {
     const { contested } = run.task.tab;
     await typeInto(run, frame, field, typing, retry).catch(unlessDetached);
     const { ref } = field;
@@ -104,6 +110,32 @@ export async function typeText(run: Run, frame: Frame, first: TextField, given: 
   throw new Fault('value_rejected', complaint?.message ?? 'the field takes no text', field.ref);
 }
 
+async function startTyping(
+  run: Run,
+  frame: Frame,
+  ref: string,
+  text: string,
+  how: { origin?: string; sensitive: boolean },
+) {
+  let asked = false;
+  frame.onTyping = () => {
+    run.outcome = 'executed';
+  };
+  try {
+    return await run.conclude(frame, true, (next) => {
+      asked = true;
+      return frame.call('startTyping', ref, text, how, next);
+    });
+  } catch (error) {
+    // A document that has not answered may still get to the call.
+    const unanswered = error instanceof Fault && /stopped|disconnected|unresponsive/.test(error.code);
+    if (asked && unanswered && run.outcome === 'not_executed') run.outcome = 'uncertain';
+    throw error;
+  } finally {
+    frame.onTyping = undefined;
+  }
+}
+
 export async function fill(run: Run, { op, ref = '', text = '', origin, ...action }: Action): Promise<void> {
   const frame = run.frameOf(ref);
   const sensitive = action.sensitive || op === 'fill_secret';
@@ -113,8 +145,11 @@ export async function fill(run: Run, { op, ref = '', text = '', origin, ...actio
     await save();
   }
 
-  let field = await run.call(frame, 'enter', ref, { origin });
-  run.bind(ref, field.ref);
+  const started = await startTyping(run, frame, ref, text, { origin, sensitive });
+  run.bind(ref, started.field.ref);
+  if (started.typed && !started.complaint) return;
+  if (started.complaint?.used) throw new Fault('value_rejected', started.complaint.message, started.field.ref);
+  let field = started.typed ? await run.call(frame, 'enter', started.field.ref, { origin }) : started.field;
   const opened = field.kind === 'closed';
   if (opened) {
     // What only looks like a field turns into one, or opens one, when it is clicked.
@@ -122,7 +157,8 @@ export async function fill(run: Run, { op, ref = '', text = '', origin, ...actio
     await run.call(frame, 'quiet');
     field = await run.call(frame, 'enter', field.ref, { origin, opened });
   }
-  if ('room' in field) return typeText(run, frame, field, { text, origin, sensitive, last: true }, opened);
+  if ('room' in field)
+    return typeText(run, frame, field, { text, origin, sensitive, last: true }, { opened, again: started.typed });
   if (field.kind === 'closed')
     throw new Fault('value_rejected', 'the target was clicked, but no field took the focus', ref);
   if (field.kind === 'picked') return run.apply(frame, 'pick', text);
