@@ -40,6 +40,8 @@ type Traits struct {
 	Others []string `json:"others,omitempty"`
 	// Exact says that the name is data, such as a customer's, so that other words mean another node.
 	Exact bool `json:"exact,omitempty"`
+	// Anywhere says that no place was recorded for the node, since a value names it.
+	Anywhere bool `json:"anywhere,omitempty"`
 	// Private marks a password, code or card field. What goes into it is never saved.
 	Private bool `json:"private,omitempty"`
 }

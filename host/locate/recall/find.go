@@ -67,7 +67,7 @@ func (s search) belongs(node *schemas.Node) bool {
 	case s.servesARecord(node):
 		return false
 	case traits.Section == "":
-		return sectionOf(s.page, node) == ""
+		return traits.Anywhere || sectionOf(s.page, node) == ""
 	}
 	// The target's section is still there, and this node stands in another.
 	return !slices.ContainsFunc(s.page.Nodes, func(other *schemas.Node) bool {
