@@ -112,7 +112,7 @@ func TestServiceCommands(t *testing.T) {
 	assert.Equal(t, second, m.Tool(t, "jev_status", args{}).Get("service.pid").Int(), "a running server finds the new service")
 	pid("stop")
 	assert.Zero(t, pid("status"))
-	_, _, code := r.CLI(t, "service", "strat")
+	_, _, code := r.CLI(t, "service", "begin")
 	assert.Equal(t, 1, code)
 }
 

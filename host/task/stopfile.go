@@ -34,7 +34,8 @@ func watchStopFile(onCreate func()) *stopFile {
 				if event.Has(fsnotify.Create) {
 					onCreate()
 				}
-			case <-watcher.Errors:
+			case err := <-watcher.Errors:
+				slog.Debug("the watch for the stop file", "error", err)
 			}
 		}
 	}()
