@@ -164,11 +164,10 @@ function delegated(item: Item, signs: Signs): Item {
   // The cells of a calendar are its entries; those of a table of records are not.
   const cells = role === 'row' && item.children.every((cell) => (cell.facts.name?.length ?? 0) <= 3);
   if (item.children.some(isBareIcon)) {
-    return amended(
-      item,
-      {},
-      item.children.map((child) => (isBareIcon(child) ? delegated(child, signs) : child)),
-    );
+    const children = item.children.map((child) => (isBareIcon(child) ? delegated(child, signs) : child));
+    // The icon may be a button of its own, or only the bullet or grip of an entry that reacts as a whole.
+    const entry = amended(item, {}, children);
+    return ITEM_ROLES.has(role) && !cells ? delegated(entry, signs) : entry;
   }
   if (!ITEM_ROLES.has(role) || cells)
     return amended(
