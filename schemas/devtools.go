@@ -95,7 +95,8 @@ type Troubles struct {
 
 // Probe is a devtools command to the extension. Exactly one field is set.
 type Probe struct {
-	Log        *Empty      `json:"log,omitempty"`
+	// List is console or network.
+	List       string      `json:"list,omitempty"`
 	Request    int         `json:"request,omitempty"`
 	Screenshot *Screenshot `json:"screenshot,omitempty"`
 	// Script runs in the top document's own world. A promise is awaited.
@@ -122,6 +123,8 @@ type Screenshot struct {
 // Probed answers a Probe.
 type Probed struct {
 	Result DevtoolsResult `json:"result"`
+	// Failure is a script's, whose words need the same masking as its value.
+	Failure *Failure `json:"failure,omitempty"`
 	// Cookies are the values of the page's cookies, so that they can be masked wherever they show.
 	Cookies []string `json:"cookies,omitempty"`
 }

@@ -182,6 +182,8 @@ func TestAScriptRunsOnALocalPage(t *testing.T) {
 	_, problems, code := rig.Shared(t).CLI(t, "devtools", task.ID, "evaluate", "--script", "nothing.here")
 	assert.Equal(t, 1, code)
 	assert.Contains(t, problems, "nothing is not defined")
+	_, problems, _ = rig.Shared(t).CLI(t, "devtools", task.ID, "evaluate", "--script", "document.cookie = 'a=cookie' + '-canary'; throw document.cookie")
+	assert.Contains(t, problems, "a=[hidden:cookie]")
 }
 
 func TestAScriptWaitsForConfirmationWhereASecretWasTyped(t *testing.T) {

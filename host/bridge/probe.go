@@ -12,7 +12,7 @@ func (t *Tab) Probe(ctx context.Context, probe schemas.Probe) (*schemas.Probed, 
 	if err != nil {
 		return nil, err
 	}
-	if reply.Probed == nil || probe.Request != 0 && reply.Probed.Result.Request == nil {
+	if reply.Probed == nil || probe.Request != 0 && reply.Probed.Failure == nil && reply.Probed.Result.Request == nil {
 		return nil, &schemas.Failure{Code: schemas.FailInternal, Message: "the browser sent no answer"}
 	}
 	return reply.Probed, nil

@@ -21,9 +21,10 @@ import (
 func init() { register(browseCommand) }
 
 type browseOptions struct {
-	spec    schemas.Spec
-	confirm schemas.ConfirmRequest
-	report  reporter
+	spec           schemas.Spec
+	confirm        schemas.ConfirmRequest
+	report         reporter
+	minProbability *float64
 
 	values, secrets, files         []string
 	valuesFile, stepsFile, model   string
@@ -73,7 +74,7 @@ func (o *browseOptions) addTaskFlags(command *cobra.Command) {
 	flags.IntVar(&spec.MaxSteps, "max-steps", 0, "most actions (default 60)")
 	flags.IntVar(&spec.MaxSeconds, "max-seconds", 0, "most seconds (default 300)")
 	flags.Var(share{&spec.MinConfidence}, "min-confidence", "least probability of the best option (default 0.55)")
-	flags.Var(share{&spec.MinConfidence}, "min-top-probability", "the same as --min-confidence")
+	flags.Var(share{&o.minProbability}, "min-top-probability", "the same as --min-confidence; the higher of the two counts")
 	flags.StringArrayVar(&spec.AllowOrigins, "allow-origin", nil, "a further site in scope (repeatable)")
 	flags.BoolVar(&o.anyOrigin, "any-origin", false, "put every site in scope")
 	flags.BoolVar(&spec.DryRun, "dry-run", false, "decide the first action, and do nothing")
@@ -120,6 +121,9 @@ func (o *browseOptions) begin(command *cobra.Command, service *client.Client) (*
 		spec.Browser = schemas.BrowserIsolated
 	}
 	spec.Headless = spec.Browser == schemas.BrowserIsolated && !o.headful
+	if least := o.minProbability; least != nil && (spec.MinConfidence == nil || *least > *spec.MinConfidence) {
+		spec.MinConfidence = least
+	}
 	if o.anyOrigin {
 		spec.AllowOrigins = append(spec.AllowOrigins, "*")
 	}

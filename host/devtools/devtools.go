@@ -54,8 +54,13 @@ func probe(ctx context.Context, tab *bridge.Tab, command schemas.Probe) (*schema
 	if err != nil {
 		return nil, nil, err
 	}
+	masker := newMasker(tab.Redactor, probed.Cookies)
+	if probed.Failure != nil {
+		masker.mask(&probed.Failure.Message)
+		return nil, nil, probed.Failure
+	}
 	probed.Result.Untrusted = schemas.UntrustedNote
-	return &probed.Result, newMasker(tab.Redactor, probed.Cookies), nil
+	return &probed.Result, masker, nil
 }
 
 // Show answers every action but evaluate.
@@ -71,7 +76,7 @@ func Show(ctx context.Context, tab *bridge.Tab, request schemas.DevtoolsRequest)
 		masker.maskDetail(result.Request)
 		return result, pageRequest(result, request.TaskRequest)
 	}
-	result, masker, err := probe(ctx, tab, schemas.Probe{Log: &schemas.Empty{}})
+	result, masker, err := probe(ctx, tab, schemas.Probe{List: request.Action})
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,6 @@
 // Answers the devtools commands.
-import type { DevtoolsResult, Probe, Probed, RequestEntry, Script } from '../../../../schemas/types.gen.ts';
-import { Fault } from '../../shared/fault.ts';
+import type { DevtoolsResult, Failure, Probe, Probed, RequestEntry, Script } from '../../../../schemas/types.gen.ts';
+import { Fault, failureOf } from '../../shared/fault.ts';
 import { ignore } from '../../shared/signal.ts';
 import { topFrame } from '../observe.ts';
 import { evaluate } from '../ops/script.ts';
@@ -29,20 +29,25 @@ async function runScript(run: Run, { source, origin }: Script): Promise<Devtools
   return { value: await evaluate(run, source, origin) };
 }
 
-function carryOut(run: Run, command: Probe): Promise<DevtoolsResult> | DevtoolsResult {
+async function carryOut(run: Run, command: Probe): Promise<DevtoolsResult> {
   if (command.script) return runScript(run, command.script);
-  if (command.screenshot) return screenshot(run, command.screenshot);
   if (command.request) return request(run, command.request);
   const { console, exchanges, dropped } = logOf(run.task);
-  return { console, requests: exchanges.map(entryOf), dropped: dropped.console + dropped.requests };
+  if (command.list === 'console') return { console, dropped: dropped.console };
+  return { requests: exchanges.map(entryOf), dropped: dropped.requests };
 }
 
 export async function probe(run: Run, command: Probe): Promise<Probed> {
   const { tab } = run.task;
   await run.wait(() => tab.attach());
-  const result = await carryOut(run, command);
-  if (command.screenshot) return { result };
+  if (command.screenshot) return { result: await screenshot(run, command.screenshot) };
+  let failure: Failure | undefined;
+  const result = await carryOut(run, command).catch((error): DevtoolsResult => {
+    if (!(error instanceof Fault) || error.code !== 'unsupported') throw error;
+    failure = failureOf(error);
+    return {};
+  });
   const urls = [...new Set([tab.url, result.request?.url ?? tab.url])].filter((url) => url.startsWith('http'));
   const { cookies } = await run.wait(() => tab.cdp.send('Network.getCookies', { urls }));
-  return { result, cookies: cookies.map(({ value }) => value) };
+  return { result, failure, cookies: cookies.map(({ value }) => value) };
 }

@@ -6,6 +6,7 @@ import type { Tab } from '../tab.ts';
 import { type Exchange, type Log, logOf } from './log.ts';
 
 const MAX_TEXT = 2000;
+const MAX_OPEN = 1000;
 const MAX_BODY = 500_000;
 const LEVELS: Record<string, string> = {
   debug: 'debug',
@@ -106,6 +107,8 @@ function recordNetwork(tab: Tab, listening: Listening): void {
       const exchange = { detail: { ...entry, requestHeaders, requestBody }, tab, requestId, session, began: timestamp };
       log.add(exchange);
       open.set(requestId, [log, exchange]);
+      // A request that a navigation cuts off may never be reported as ended.
+      if (open.size > MAX_OPEN) open.delete(open.keys().next().value ?? '');
     },
   );
   cdp.on('Network.responseReceived', ({ requestId, response }) => answered(requestId, response));
