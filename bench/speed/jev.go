@@ -89,7 +89,7 @@ func overMCP(r *rig.Rig, browser string) (*jev, error) {
 }
 
 func inBackgroundTab(ctx context.Context, r *rig.Rig) (*jev, error) {
-	chrome, err := r.StartChrome(ctx, rig.ChromeOptions{Windowed: runtime.GOOS == "linux"})
+	chrome, err := r.StartChrome(ctx, rig.ChromeOptions{Windowed: runtime.GOOS == "linux", AsShipped: true})
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,10 @@ import (
 	"jevbrowser/schemas"
 )
 
-func TestMain(m *testing.M) { rig.Main(m) }
+func TestMain(m *testing.M) {
+	rig.UnderRaceDetector()
+	rig.Main(m)
+}
 
 type args = map[string]any
 

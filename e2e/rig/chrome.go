@@ -41,6 +41,8 @@ type ChromeOptions struct {
 	Windowed bool
 	// Extensions are the folders of further extensions.
 	Extensions []string
+	// AsShipped leaves on the parts of Chrome's own interface that tests are quicker without.
+	AsShipped bool
 	// Installed is a user data folder that `jev install` has set up. The rig then writes no extension or manifest.
 	Installed string
 }
@@ -67,6 +69,9 @@ func (r *Rig) StartChrome(ctx context.Context, options ChromeOptions) (*Chrome, 
 		"--load-extension="+strings.Join(append([]string{r.Data.Extension()}, options.Extensions...), ","), "--password-store=basic", "--disable-gpu",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--window-size=1280,900", "about:blank")
 	browser.Env = slices.Clone(r.Env)
+	if !options.AsShipped {
+		browser.Args = append(browser.Args, "--disable-features="+launch.UnusedFeatures)
+	}
 	if !options.Windowed {
 		browser.Args = append(browser.Args, "--headless")
 	} else if display, err := c.startDisplay(); err != nil {

@@ -40,6 +40,14 @@ func Binary() string {
 	return filepath.Join(Root(), "bin", "jev")
 }
 
+// UnderRaceDetector has a package's tests run the build with the race detector, if `make test` has named one. It is
+// several times as slow, so it is for the packages that use the service from many sides at once.
+func UnderRaceDetector() {
+	if named := os.Getenv("JEV_RACE_BINARY"); named != "" {
+		_ = os.Setenv("JEV_TEST_BINARY", named)
+	}
+}
+
 // Rig is one user's JEV: a home, a data folder and a service that starts on first use.
 type Rig struct {
 	*client.Client

@@ -66,6 +66,8 @@ func Serve(t testing.TB, pages map[string]string) *Site {
 	})
 	server.Start()
 	t.Cleanup(func() {
+		// The browser would send a request that is cut off again, and Close would wait for that.
+		_ = server.Listener.Close()
 		server.CloseClientConnections()
 		server.Close()
 	})

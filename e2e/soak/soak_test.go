@@ -66,6 +66,7 @@ const (
 )
 
 func TestSoak(t *testing.T) {
+	rig.UnderRaceDetector()
 	s := &soak{t: t, shop: openShop(t), plan: newPlan(*seed, *onlyFault), counts: map[string]int{}}
 	s.model = double.New(double.Config{Forget: true, Answer: s.watched(jevtest.Script(goalRules...))})
 	defer s.model.Close()

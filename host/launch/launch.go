@@ -27,6 +27,10 @@ const (
 	closeTimeout = 3 * time.Second
 )
 
+// UnusedFeatures are parts of Chrome's own interface that cost processes and time, and that no page can tell from.
+const UnusedFeatures = "InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI," +
+	"Translate,OptimizationHints,MediaRouter,LensOverlay"
+
 // Options say which browser to start, and how.
 type Options struct {
 	Data       config.DataDir
@@ -107,10 +111,13 @@ func arguments(profile string, headless bool) []string {
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
 		"--disable-default-apps", "--disable-component-extensions-with-background-pages",
 		"--disable-background-timer-throttling", "--disable-renderer-backgrounding", "--disable-backgrounding-occluded-windows",
-		"--window-size=1280,900",
+		"--window-size=1280,900", "--disable-field-trial-config", "--disable-back-forward-cache",
+		// With RenderDocument, each navigation builds a new frame host.
+		"--disable-features=RenderDocument,PaintHolding," + UnusedFeatures,
 	}
 	if headless {
-		args = append(args, "--headless", "--disable-gpu", "--mute-audio")
+		// Even a headless window paints its toolbar, unless it is a kiosk.
+		args = append(args, "--headless", "--kiosk", "--disable-gpu", "--mute-audio")
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox") // Chrome refuses to run as root with it
