@@ -160,6 +160,7 @@ func TestRollbackRefusesAReleaseThatCannotOpenTheStore(t *testing.T) {
 	h.install()
 	nextRelease(t, h.path("next"))
 	h.run(h.path("next"), "install")
+	require.NoError(t, os.MkdirAll(filepath.Dir(h.data.Database()), 0o700))
 	store, err := sql.Open("sqlite", h.data.Database())
 	require.NoError(t, err)
 	_, err = store.Exec("PRAGMA user_version = 1000")

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"jevbrowser/host/config"
 	"jevbrowser/installer/probe"
@@ -45,6 +46,9 @@ func copyFile(to, from string) error {
 		return err
 	}
 	defer in.Close()
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return err
+	}
 	out, err := os.Create(to)
 	if err != nil {
 		return err

@@ -36,8 +36,8 @@ func (d DataDir) Join(names ...string) string {
 	return filepath.Join(string(d), filepath.Join(names...))
 }
 
-// Database is the task store.
-func (d DataDir) Database() string { return d.Join("tasks.db") }
+// Database is the task store. It is not beside the stop file, whose watcher would wake at each write.
+func (d DataDir) Database() string { return d.Join("store", "tasks.db") }
 
 // Endpoint tells clients where the service listens.
 func (d DataDir) Endpoint() string { return d.Join("service", "endpoint.json") }

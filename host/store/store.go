@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
+	"sync"
 
 	_ "modernc.org/sqlite" // the driver
 )
@@ -31,10 +33,17 @@ CREATE TABLE profiles (id TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE);
 `}
 
 // Store is an open database.
-type Store struct{ db *sql.DB }
+type Store struct {
+	db *sql.DB
+	// prepared maps queries to their *sql.Stmt, since parsing one takes as long as running it.
+	prepared sync.Map
+}
 
 // Open opens the database at path, making or upgrading it as needed.
 func Open(path string) (*Store, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
 	// SQLite gives its side files the mode of this one.
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_RDWR, 0o600)
 	if err != nil {
@@ -50,7 +59,7 @@ func Open(path string) (*Store, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	store := &Store{db}
+	store := &Store{db: db}
 	if err := store.migrate(); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open the task store %s: %w", path, err), db.Close())
 	}
@@ -66,7 +75,7 @@ func (s *Store) migrate() error {
 		return fmt.Errorf("a newer JEV wrote it (format %d, and this one reads %d): run `jev update`", version, len(migrations))
 	}
 	for ; version < len(migrations); version++ {
-		if err := s.transact(statement{query: fmt.Sprintf("%sPRAGMA user_version = %d", migrations[version], version+1)}); err != nil {
+		if _, err := s.db.Exec(fmt.Sprintf("BEGIN; %s PRAGMA user_version = %d; COMMIT", migrations[version], version+1)); err != nil {
 			return err
 		}
 	}
@@ -87,13 +96,31 @@ type statement struct {
 	args  []any
 }
 
-func (s *Store) transact(statements ...statement) error {
+func (s *Store) prepare(query string) (*sql.Stmt, error) {
+	if known, ok := s.prepared.Load(query); ok {
+		return known.(*sql.Stmt), nil
+	}
+	prepared, err := s.db.Prepare(query)
+	if err == nil {
+		s.prepared.Store(query, prepared)
+	}
+	return prepared, err
+}
+
+func (s *Store) transact(statements ...statement) (err error) {
+	// They are prepared first, since the transaction takes the only connection.
+	prepared := make([]*sql.Stmt, len(statements))
+	for i, each := range statements {
+		if prepared[i], err = s.prepare(each.query); err != nil {
+			return err
+		}
+	}
 	tx, err := s.db.Begin()
 	if err != nil {
 		return err
 	}
-	for _, each := range statements {
-		if _, err := tx.Exec(each.query, each.args...); err != nil {
+	for i, each := range statements {
+		if _, err := tx.Stmt(prepared[i]).Exec(each.args...); err != nil {
 			_ = tx.Rollback() // SQLite has often done so by itself
 			return err
 		}
