@@ -29,7 +29,7 @@ var pages = map[string]string{
 		<script>$('first').href = '/product' + location.search</script>`,
 	"/product": `<h1>Red runner</h1><p id="done">Ships tomorrow</p><script>report(location.search)</script>`,
 	"/app": `<button id="projects" onclick="show('<button id=apollo onclick=project()>Apollo</button>')">Projects</button><main id="m"></main><script>
-		const show = async (html) => { $('m').textContent = 'Loading'; await fetch('/data'); $('m').innerHTML = html; };
+		const show = async (html) => { $('m').textContent = 'Loading'; await (await fetch('/data')).text(); $('m').innerHTML = html; };
 		const project = () => show('<button id=members onclick=people()>Members</button>');
 		const people = () => show('<p id=done>Four members</p>').then(() => report('members of apollo'));</script>`,
 	// Each card has ten elements. The page draws what it is told, and reports once that is laid out and painted.

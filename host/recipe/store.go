@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/google/renameio/v2"
 
@@ -20,11 +21,11 @@ const (
 	formerSuffix = ".previous"
 )
 
-var safeName = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM._-]{0,59}$`)
+var safeName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN\pM._-]{0,59}$`) }) // slow to compile, and seldom needed
 
 // CheckName refuses a name that could not be a file's, or would lead out of the folder.
 func CheckName(name string) error {
-	if !safeName.MatchString(name) {
+	if !safeName().MatchString(name) {
 		return fmt.Errorf("%q cannot name a recipe; use up to 60 letters, digits, dots, dashes and underscores, "+
 			"with a letter or digit first", page.Clip(name, 80))
 	}
