@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -37,7 +38,7 @@ var pages = map[string]string{
 		const card = (i, mark) => '<li><div><h3>Item ' + i + mark + '</h3><p>Made in <b>lot ' + (i % 97) + '</b></p><span>' + (i % 50) + '.00</span></div>' +
 			'<div><a href="/item/' + i + '">Details</a><label><input type=checkbox> Compare</label></div>';
 		(async () => { for (;;) {
-			const [what, mark] = (await (await fetch('/next')).text()).split(' ');
+			const [what, mark] = (await (await fetch('/next' + location.search)).text()).split(' ');
 			$('h').textContent = mark;
 			if (what === 'all') $('m').innerHTML = '<ul>' + Array.from({ length: location.pathname.split('/')[2] / 10 }, (_, i) => card(i, mark)).join('') + '</ul>';
 			document.body.offsetHeight;
@@ -52,12 +53,14 @@ type site struct {
 	// want is the report that the running flow must cause, if any.
 	want    string
 	reports chan string
-	changes chan string
 	count   int
+	// changes holds a channel for each visit, since a page that was left may still be waiting for its own.
+	changes sync.Map
+	visit   string
 }
 
 func newSite() *site {
-	s := &site{reports: make(chan string, 16), changes: make(chan string)}
+	s := &site{reports: make(chan string, 16)}
 	mux := http.NewServeMux()
 	serve := func(path string, html func(*http.Request) string) {
 		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, prelude, html(r)) })
@@ -75,7 +78,7 @@ func newSite() *site {
 	mux.HandleFunc("/next", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		select {
-		case change := <-s.changes:
+		case change := <-s.changesOf(r.URL.RawQuery):
 			fmt.Fprint(w, change)
 		case <-r.Context().Done():
 		}
@@ -106,7 +109,13 @@ func tablePage(r *http.Request) string {
 // fresh gives an address that no tool has open, so that each loads the page.
 func (s *site) fresh(path string) string {
 	s.count++
-	return fmt.Sprint(s.URL, path, "?", s.count)
+	s.visit = fmt.Sprint(s.count)
+	return s.URL + path + "?" + s.visit
+}
+
+func (s *site) changesOf(visit string) chan string {
+	changes, _ := s.changes.LoadOrStore(visit, make(chan string))
+	return changes.(chan string)
 }
 
 // change has the large page draw all or one of its parts anew, and gives the text that shows it.
@@ -115,7 +124,7 @@ func (s *site) change(ctx context.Context, what string) (string, error) {
 	s.want = fmt.Sprint("mark", s.count)
 	mark := s.want
 	select {
-	case s.changes <- what + " " + mark:
+	case s.changesOf(s.visit) <- what + " " + mark:
 	case <-ctx.Done():
 	}
 	return mark, s.judge()
