@@ -52,7 +52,7 @@ var (
 
 func TestMessagesAndRequestsAreTiedToTheirStepAcrossPages(t *testing.T) {
 	site := rig.Serve(t, map[string]string{
-		"/":     `<script>console.log('%s has %d', 'cart', 2, { ids: 1 })</script><button onclick="fetch('/api'); missing()">Break</button><a href="/next">Next</a>`,
+		"/":     `<script>console.log('%s has %d', 'cart', 2, { ids: 1 })</script><button onclick="fetch('/api').then((reply) => reply.text()); missing()">Break</button><a href="/next">Next</a>`,
 		"/next": `<script>console.error('on the next page')</script><p>Next page</p>`,
 	})
 	site.Mux.HandleFunc("/api", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "database is down", http.StatusBadGateway) })

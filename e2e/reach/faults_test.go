@@ -203,14 +203,20 @@ func TestAnOutdatedWorkerIsReloaded(t *testing.T) {
 	require.NoError(t, err)
 
 	// This worker names another build, and by the time it connects the files on disk are current again.
-	old := "globalThis.old = true;" + strings.ReplaceAll(string(current), extension.Build(), "old")
+	// It reports its own start, since a debugger that attaches to a worker as it starts can hold it up.
+	site := rig.Page(t, openButton)
+	old := strings.ReplaceAll(string(current), extension.Build(), "old") + ";fetch('" + site.URL + "/report', {method: 'POST', body: 'old'});"
 	require.NoError(t, os.WriteFile(worker, []byte(old), 0o600))
 	holds(`chrome.storage.local.set({disconnected: true}).then(() => setTimeout(() => chrome.runtime.reload(), 200))`)
-	holds(`globalThis.old && !!chrome.storage`)
+	eventually(t, func(c *assert.CollectT) { assert.Contains(c, site.Reports(), "old") })
 	require.NoError(t, os.WriteFile(worker, current, 0o600))
 	holds(`void chrome.storage.local.set({disconnected: false}) ?? true`)
 
-	holds(`chrome.storage.session.get().then(({link}) => !globalThis.old && link.state == 'connected')`)
-	site := rig.Page(t, openButton)
+	eventually(t, func(c *assert.CollectT) {
+		pongs, err := own.Ping(t.Context())
+		if assert.NoError(c, err) && assert.Len(c, pongs, 1) {
+			assert.False(c, pongs[0].Profile.Outdated)
+		}
+	})
 	rig.Completed(t, own.Finish(t, schemas.Spec{URL: site.URL, Browser: schemas.BrowserExtension, Steps: steps{click("Open")}}))
 }
