@@ -35,7 +35,7 @@ demo: build browser
 test: lint build
 	scripts/need-browser --display
 	go build -race -o bin/jev-race ./host/cmd/jev
-	JEV_RACE_BINARY=$(CURDIR)/bin/jev-race RAPID_SEED=1 RAPID_NOFAILFILE=1 go test -race -count=1 -p 3 ./...
+	JEV_RACE_BINARY=$(CURDIR)/bin/jev-race RAPID_SEED=1 RAPID_NOFAILFILE=1 go test -race -count=1 ./...
 
 # These build the committed source from scratch, several times.
 test-install: build browser
