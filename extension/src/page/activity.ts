@@ -20,6 +20,8 @@ export interface Settled {
   changed: boolean;
   /** The document has asked to be replaced, or for a download. */
   leaving?: 'page' | 'download';
+  /** A hidden frame was sent to an address, which is a way to start a download. */
+  hiddenLoad?: boolean;
 }
 
 interface Watch extends Settled {
@@ -52,6 +54,13 @@ export function noteWork(): void {
 export function noteMutation(): void {
   if (watch) watch.changed = true;
   tick();
+}
+
+export function noteRecords(records: MutationRecord[]): void {
+  const loads = ({ target, attributeName }: MutationRecord) =>
+    attributeName === 'src' && target instanceof HTMLIFrameElement && !target.checkVisibility();
+  if (watch && !watch.loading) watch.hiddenLoad ||= records.some(loads);
+  noteMutation();
 }
 
 /** Scroll handlers and observers run with the next frame. */
@@ -182,5 +191,9 @@ export async function quiet(limitMs = REQUEST_MS): Promise<Settled> {
   current.changed ||= probe.started > 0;
   // A request that has had its time is not waited for again within the action.
   if (watch === current && probe.requests) probe.begin();
-  return { changed: current.changed, leaving: window.closed ? 'page' : current.leaving };
+  return {
+    changed: current.changed,
+    hiddenLoad: current.hiddenLoad,
+    leaving: window.closed ? 'page' : current.leaving,
+  };
 }

@@ -1,7 +1,7 @@
 // Hosts the collector.
 import { createCollector } from '../../../collector-js/src/index.ts';
 import { Fault } from '../shared/fault.ts';
-import { noteMutation } from './activity.ts';
+import { noteRecords } from './activity.ts';
 import { descendants, shadowRootOf } from './dom.ts';
 import { listenersOf } from './probe.ts';
 
@@ -15,7 +15,7 @@ export function serve(task: string, refPrefix: string): string {
   if (hosted?.task !== task) {
     hosted?.collector.dispose();
     hosted = { task, prefix: refPrefix, collector: createCollector({ refPrefix, shadowRootOf, listenersOf }) };
-    hosted.collector.onMutation(noteMutation);
+    hosted.collector.onMutation(noteRecords);
   }
   return hosted.prefix;
 }

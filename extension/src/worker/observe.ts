@@ -60,6 +60,7 @@ async function readFrame(reading: Reading, frame: Frame): Promise<Document[]> {
     throw new Leaving();
   }
   tab.stuck = false;
+  if (read.hiddenLoad) await run.until(() => run.task.downloads.due > 0, FRAME_MS);
   if (!frame.host) reading.title = read.title;
   const document: Document = { ...read.content, id: frame.id, origin: frame.origin, host: frame.host?.ref };
   if (!read.frames.length) return [document];
