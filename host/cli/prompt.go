@@ -26,11 +26,8 @@ type prompter struct {
 }
 
 func newPrompter(command *cobra.Command) prompter {
-	p := prompter{ctx: command.Context(), in: command.InOrStdin(), out: command.ErrOrStderr()}
-	if file, ok := p.in.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		p.terminal = file
-	}
-	return p
+	in := command.InOrStdin()
+	return prompter{ctx: command.Context(), in: in, out: command.ErrOrStderr(), terminal: terminalOf(in)}
 }
 
 // line asks for what flag would have said.

@@ -14,10 +14,15 @@ import (
 	"jevbrowser/schemas"
 )
 
-func isTerminal(out io.Writer) bool {
-	file, ok := out.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+// terminalOf gives the terminal that a stream reads or writes, or nil.
+func terminalOf(stream any) *os.File {
+	if file, ok := stream.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return file
+	}
+	return nil
 }
+
+func isTerminal(out io.Writer) bool { return terminalOf(out) != nil }
 
 // printable keeps a page's text from steering the terminal.
 func printable(text string) string {

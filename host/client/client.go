@@ -48,7 +48,7 @@ func callAs[Reply any](ctx context.Context, c *Client, method string, request an
 	if *caller, err = c.Caller(); err != nil {
 		return nil, err
 	}
-	caller.Gates, caller.StopFile = c.Gates, cmp.Or(caller.StopFile, c.Data.Join("STOP"))
+	caller.Gates, caller.StopFile = c.Gates, cmp.Or(caller.StopFile, c.Data.DefaultStopFile())
 	return Call[Reply](ctx, c, method, request)
 }
 

@@ -64,4 +64,7 @@ func (d DataDir) Recipes() string { return d.Join("recipes") }
 func (d DataDir) Extension() string { return d.Join("runtime", "chrome-extension") }
 
 // StopFile stops all input for as long as it exists.
-func (d DataDir) StopFile() string { return cmp.Or(os.Getenv("JEV_STOP_FILE"), d.Join("STOP")) }
+func (d DataDir) StopFile() string { return cmp.Or(os.Getenv("JEV_STOP_FILE"), d.DefaultStopFile()) }
+
+// DefaultStopFile is the stop file that counts whatever JEV_STOP_FILE says.
+func (d DataDir) DefaultStopFile() string { return d.Join("STOP") }

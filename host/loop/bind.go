@@ -74,11 +74,10 @@ func (r *run) unhidden(step schemas.Step) schemas.Step {
 
 // lostText stops an action whose text was in memory only, and went with an earlier service.
 func (r *run) lostText(text string) *halt {
-	_, after, hidden := strings.Cut(text, "[hidden:")
+	label, hidden := policy.HiddenLabel(text)
 	if !hidden {
 		return nil
 	}
-	label, _, _ := strings.Cut(after, "]")
 	return &halt{
 		reason: schemas.NeedsValue, pending: schemas.Pending{Label: label},
 		message: fmt.Sprintf("The sensitive text %q is never stored, and is not in memory. Resume with the value or the steps that hold it.", label),

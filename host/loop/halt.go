@@ -53,7 +53,12 @@ var failureHalts = map[schemas.FailureCode]Interrupt{
 	schemas.FailNoBrowser:     {schemas.BrowserNotConnected, "Then resume."},
 }
 
-func haltFor(err error) *halt {
+func haltFor(err error) *halt { return haltAdvising(err, nil) }
+
+// advice gives a way on in place of the usual one.
+type advice map[schemas.FailureCode]string
+
+func haltAdvising(err error, instead advice) *halt {
 	if interrupt, ok := errors.AsType[*Interrupt](err); ok {
 		return &halt{reason: interrupt.Reason, message: interrupt.Message}
 	}
@@ -62,7 +67,8 @@ func haltFor(err error) *halt {
 		failure = &schemas.Failure{Message: err.Error()}
 	}
 	known := cmp.Or(failureHalts[failure.Code], Interrupt{schemas.PageError, "Resume to try again."})
-	return &halt{reason: known.Reason, message: sentence(failure.Message) + " " + known.Message, pending: schemas.Pending{Target: failure.Ref}}
+	wayOn := cmp.Or(instead[failure.Code], known.Message)
+	return &halt{reason: known.Reason, message: sentence(failure.Message) + " " + wayOn, pending: schemas.Pending{Target: failure.Ref}}
 }
 
 func providerHalt(ctx context.Context, err error) *halt {
@@ -107,10 +113,13 @@ func (r *run) end(stop *halt) {
 		})
 	}
 	if progress.Held = stop.held; stop.held != nil {
-		pending.Token = strings.ToLower(rand.Text())
+		pending.Token = NewToken()
 	}
 	progress.Pending = &pending
 }
+
+// NewToken gives the token with which one confirmation is answered.
+func NewToken() string { return strings.ToLower(rand.Text()) }
 
 func pendingKind(reason schemas.Reason) string {
 	switch {

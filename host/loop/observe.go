@@ -29,7 +29,7 @@ func (r *run) arrive(ctx context.Context) *halt {
 	if last := r.Progress.Page; !r.Progress.GoTo && last != nil && r.scope.Allows(last.URL) && !policy.HasPlaceholder(last.URL) {
 		address = last.URL
 	}
-	return r.open(ctx, schemas.Open{URL: address})
+	return r.open(ctx, schemas.Open{URL: address}, nil)
 }
 
 // goTo sends the tab to the address that the caller has named. Until that is done, no step runs.
@@ -52,10 +52,8 @@ func (r *run) arriveFirst(ctx context.Context) *halt {
 	} else if stop := r.confine(start); stop != nil {
 		return stop
 	}
-	if stop := r.open(ctx, schemas.Open{URL: start, TabURLPrefix: r.Spec.TabURLPrefix}); stop != nil {
-		if stop.reason == schemas.TabClosed {
-			stop.message = strings.Replace(stop.message, failureHalts[schemas.FailTabGone].Message, "Resume once the tab is open, or run the task with a url alone.", 1)
-		}
+	noTab := advice{schemas.FailTabGone: "Resume once the tab is open, or run the task with a url alone."}
+	if stop := r.open(ctx, schemas.Open{URL: start, TabURLPrefix: r.Spec.TabURLPrefix}, noTab); stop != nil {
 		return stop
 	}
 	landed := r.page.URL
@@ -90,8 +88,12 @@ func (r *run) confine(start string) *halt {
 	return nil
 }
 
-func (r *run) open(ctx context.Context, what schemas.Open) *halt {
-	return unlessInterrupted(ctx, r.see(r.Surface.Open(ctx, what)))
+func (r *run) open(ctx context.Context, what schemas.Open, instead advice) *halt {
+	p, err := r.Surface.Open(ctx, what)
+	if err != nil {
+		return unlessInterrupted(ctx, haltAdvising(err, instead))
+	}
+	return r.see(p, nil)
 }
 
 func (r *run) observe(ctx context.Context, how schemas.Observe) *halt {

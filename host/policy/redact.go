@@ -19,6 +19,13 @@ func Placeholder(label string) string { return placeholderStart + label + "]" }
 // HasPlaceholder says whether something was hidden in the text.
 func HasPlaceholder(text string) bool { return strings.Contains(text, placeholderStart) }
 
+// HiddenLabel gives the label of the first placeholder in the text, if it has one.
+func HiddenLabel(text string) (label string, found bool) {
+	_, after, found := strings.Cut(text, placeholderStart)
+	label, _, _ = strings.Cut(after, "]")
+	return label, found
+}
+
 // Redactor replaces private texts, however a page spells them. The zero value hides nothing, and it is
 // safe for concurrent use.
 type Redactor struct {

@@ -3,7 +3,6 @@ package task
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"jevbrowser/host/bridge"
 	"jevbrowser/host/devtools"
+	"jevbrowser/host/loop"
 	"jevbrowser/host/page"
 	"jevbrowser/host/policy"
 	"jevbrowser/schemas"
@@ -109,7 +109,7 @@ func (m *Manager) holdScript(t *task, script schemas.Script) error {
 		progress.Status, progress.Reason = schemas.NeedsReview, schemas.NeedsConfirmation
 		progress.Message = "The script has not run. It can do whatever the user can on this site. Ask the user, then answer with jev_confirm and the token."
 		progress.Held = &schemas.HeldMove{Step: schemas.Step{Op: schemas.OpEvaluate, Text: &source}, Fingerprint: script.Origin}
-		progress.Pending = &schemas.Pending{Kind: "review", Label: "script", Token: strings.ToLower(rand.Text()), Action: fmt.Sprintf("Run this script on %s: %s", script.Origin, source)}
+		progress.Pending = &schemas.Pending{Kind: "review", Label: "script", Token: loop.NewToken(), Action: fmt.Sprintf("Run this script on %s: %s", script.Origin, source)}
 		return nil, nil
 	})
 }

@@ -3,7 +3,6 @@ package task
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"jevbrowser/host/policy"
 	"jevbrowser/schemas"
@@ -27,7 +26,7 @@ func typesPrivateText(step schemas.Step) bool {
 // learn has the redactor mask a spec's secrets and sensitive texts from now on.
 func learn(redactor *policy.Redactor, spec schemas.Spec) {
 	add := func(label, text string) {
-		if text != "" && !strings.Contains(text, "[hidden:") {
+		if text != "" && !policy.HasPlaceholder(text) {
 			redactor.Add(label, text)
 		}
 	}
@@ -62,7 +61,7 @@ func shown(redactor *policy.Redactor, spec schemas.Spec) schemas.Spec {
 			value.Text = policy.Placeholder(value.Label)
 		}
 		hide(&value.Text)
-		value.Sensitive = value.Sensitive || strings.Contains(value.Text, "[hidden:")
+		value.Sensitive = value.Sensitive || policy.HasPlaceholder(value.Text)
 	})
 	spec.Steps = edited(spec.Steps, func(step *schemas.Step) {
 		hide(&step.Option, &step.URL)

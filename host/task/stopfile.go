@@ -58,7 +58,7 @@ func (s *stopFile) close() {
 
 // stopFiles are the usual place, and those that the service and the task's caller were told of.
 func (m *Manager) stopFiles(caller *schemas.Caller) []string {
-	paths := []string{m.Data.Join("STOP"), m.Data.StopFile()}
+	paths := []string{m.Data.DefaultStopFile(), m.Data.StopFile()}
 	if caller != nil && caller.StopFile != "" {
 		paths = append(paths, caller.StopFile)
 	}
