@@ -19,7 +19,7 @@ const module = "jevbrowser/"
 
 // layers lists the product's packages from the bottom up. Each imports only from its own layer and lower ones.
 var layers = [][]string{
-	{"schemas", "extension", "host/config", "host/notify", "host/dates"},
+	{"schemas", "extension", "host/config", "host/notify", "host/dates", "host/lazy"},
 	{"host/page", "host/provider", "host/store"},
 	{"host/locate", "host/policy", "host/verify", "host/client"},
 	{"host/decide", "host/view", "host/recipe", "host/records", "host/nativemsg"},

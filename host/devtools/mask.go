@@ -3,6 +3,7 @@ package devtools
 import (
 	"regexp"
 
+	"jevbrowser/host/lazy"
 	"jevbrowser/host/policy"
 	"jevbrowser/schemas"
 )
@@ -17,13 +18,13 @@ const (
 )
 
 var (
-	privateHeader = regexp.MustCompile(`(?i)^(?:x-)?(?:` + privateName + `)$|-auth\b|-key$`)
+	privateHeader = lazy.Regexp(`(?i)^(?:x-)?(?:` + privateName + `)$|-auth\b|-key$`)
 	// Each pattern's first group is what stands before a private value.
-	privateValues = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)((?:^|[?&#;\s"])(?:` + privateParameter + `)=)[^&#;\s"]+`),
-		regexp.MustCompile(`(?i)(\\?"(?:` + privateName + `)\\?"\s*:\s*\\?")(?:[^"\\]|\\[^"])+`),
-		regexp.MustCompile(`(?i)(name="(?:` + privateParameter + `)"\r\n\r\n)[^\r]+`),
-		regexp.MustCompile(`(\b(?:Bearer|Basic) )[\w.~+/=-]{8,}`),
+	privateValues = []func() *regexp.Regexp{
+		lazy.Regexp(`(?i)((?:^|[?&#;\s"])(?:` + privateParameter + `)=)[^&#;\s"]+`),
+		lazy.Regexp(`(?i)(\\?"(?:` + privateName + `)\\?"\s*:\s*\\?")(?:[^"\\]|\\[^"])+`),
+		lazy.Regexp(`(?i)(name="(?:` + privateParameter + `)"\r\n\r\n)[^\r]+`),
+		lazy.Regexp(`(\b(?:Bearer|Basic) )[\w.~+/=-]{8,}`),
 	}
 )
 
@@ -47,7 +48,7 @@ func (m *masker) mask(texts ...*string) {
 	for _, text := range texts {
 		*text = m.cookies.Text(m.task.Text(*text))
 		for _, pattern := range privateValues {
-			*text = pattern.ReplaceAllString(*text, "${1}"+masked)
+			*text = pattern().ReplaceAllString(*text, "${1}"+masked)
 		}
 	}
 }
@@ -56,7 +57,7 @@ func (m *masker) maskDetail(detail *schemas.RequestDetail) {
 	m.mask(&detail.URL, &detail.RequestBody, &detail.Body)
 	for _, headers := range []map[string]string{detail.RequestHeaders, detail.ResponseHeaders} {
 		for name, value := range headers {
-			if m.mask(&value); privateHeader.MatchString(name) {
+			if m.mask(&value); privateHeader().MatchString(name) {
 				value = masked
 			}
 			headers[name] = value

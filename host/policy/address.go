@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
+
+	"jevbrowser/host/lazy"
 )
 
 // origin is the start of an address as Chrome writes it: lower case, punycode and no default port.
@@ -22,8 +23,8 @@ type origin struct{ scheme, host, port string }
 var (
 	defaultPorts = map[string]string{"http": "80", "https": "443"}
 	hostNames    = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
-	plainHost    = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?$`)
-	schemeStart  = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:(\D|$)`)
+	plainHost    = lazy.Regexp(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?$`)
+	schemeStart  = lazy.Regexp(`^[a-zA-Z][a-zA-Z0-9+.-]*:(\D|$)`)
 )
 
 // splitAddress cuts where Chrome ends the host, which a backslash does too.
@@ -41,7 +42,7 @@ func parseOrigin(address string) (origin, error) {
 	address = strings.TrimSpace(address)
 	scheme, authority, _ := splitAddress(address)
 	if defaultPorts[scheme] == "" {
-		if schemeStart.MatchString(address) {
+		if schemeStart().MatchString(address) {
 			other, _, _ := strings.Cut(scheme, ":")
 			if defaultPorts[other] == "" {
 				return origin{}, fmt.Errorf("%.20s: addresses are refused; only http and https pages can be opened", other)
@@ -75,7 +76,7 @@ func canonicalHost(host string) (string, error) {
 		return "[" + ip.String() + "]", nil
 	}
 	name, err := hostNames.ToASCII(host)
-	if err != nil || !plainHost.MatchString(name) {
+	if err != nil || !plainHost().MatchString(name) {
 		return "", errors.New("the address has no valid host")
 	}
 	return name, nil

@@ -2,11 +2,11 @@ package policy
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"jevbrowser/host/lazy"
 	"jevbrowser/host/page"
 	"jevbrowser/host/policy/lexicon"
 	"jevbrowser/schemas"
@@ -22,8 +22,8 @@ var (
 	buttonRoles = []string{"button", "menuitem"}
 	menuRoles   = []string{"navigation", "contentinfo", "tablist", "tree"}
 
-	camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	sendIcon  = regexp.MustCompile(`(?i)paper.?plane|[➤📤📨]`)
+	camelHump = lazy.Regexp(`(\p{Ll})(\p{Lu})`)
+	sendIcon  = lazy.Regexp(`(?i)paper.?plane|[➤📤📨]`)
 )
 
 // clicking judges a click by the control's words, and by its surroundings where the words leave it open.
@@ -80,7 +80,7 @@ func readControl(node *schemas.Node) lexicon.Label {
 	}
 	var gravest lexicon.Label
 	for _, text := range texts {
-		if sendIcon.MatchString(text) && (node.NameFrom == "icon" || len(page.Words(text)) == 0) {
+		if sendIcon().MatchString(text) && (node.NameFrom == "icon" || len(page.Words(text)) == 0) {
 			text = "send"
 		}
 		if label := lexicon.Read(text); label.Meaning > gravest.Meaning {
@@ -99,7 +99,7 @@ func markupWords(node *schemas.Node) []string {
 	}
 	var phrases []string
 	for name := range strings.FieldsSeq(strings.Join([]string{node.Hints.ID, node.Hints.Field, node.Hints.TestID, node.Hints.Class}, " ")) {
-		words := strings.Join(page.Words(camelHump.ReplaceAllString(name, "$1 $2")), " ")
+		words := strings.Join(page.Words(camelHump().ReplaceAllString(name, "$1 $2")), " ")
 		// Classes such as "block" and "order-2" are about layout.
 		if lexicon.Has(words, lexicon.Bin) {
 			phrases = append(phrases, "remove")
@@ -113,7 +113,7 @@ func markupWords(node *schemas.Node) []string {
 // pushing judges a control that acts in place.
 func pushing(p *page.Page, node *schemas.Node, label lexicon.Label) string {
 	around := sceneOf(p, node)
-	if label.Meaning != lexicon.Harmless && !isTitle(node) && money.MatchString(node.Name) && lexicon.Has(node.Name, lexicon.Acquire) {
+	if label.Meaning != lexicon.Harmless && !isTitle(node) && money().MatchString(node.Name) && lexicon.Has(node.Name, lexicon.Acquire) {
 		return whyPays
 	}
 	switch label.Meaning {
@@ -129,7 +129,7 @@ func pushing(p *page.Page, node *schemas.Node, label lexicon.Label) string {
 	case lexicon.Replies:
 		return because(slices.ContainsFunc(around.nodes, holdsText), whySends)
 	case lexicon.Priced:
-		if money.MatchString(node.Name) || around.showsPrice() {
+		if money().MatchString(node.Name) || around.showsPrice() {
 			return whyPays
 		}
 	}

@@ -4,24 +4,28 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
+	"jevbrowser/host/lazy"
 	"jevbrowser/host/page"
 	"jevbrowser/schemas"
 )
 
-const currency = `\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|BRL|MXN|RUB|SEK|NOK|DKK|PLN|CZK|TRY|KRW|BTC|ETH|kr)\b|zł|Kč|руб|円|元|원`
+const (
+	currency     = `\p{Sc}|\b(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|BRL|MXN|RUB|SEK|NOK|DKK|PLN|CZK|TRY|KRW|BTC|ETH|kr)\b|zł|Kč|руб|円|元|원`
+	moneyPattern = `(?:` + currency + `) ?\d(?:[\d.,'’]*\d)?|\d(?:[\d.,'’ \x{a0}\x{202f}]*\d)?[ \x{a0}]?(?:` + currency + `)`
+	// amountPattern needs no currency where there are two decimals.
+	amountPattern = moneyPattern + `|\b\d[\d.,'’]*[.,]\d\d\b`
+)
 
 var (
-	money = regexp.MustCompile(`(?:` + currency + `) ?\d(?:[\d.,'’]*\d)?|\d(?:[\d.,'’ \x{a0}\x{202f}]*\d)?[ \x{a0}]?(?:` + currency + `)`)
-	// amount needs no currency where it has two decimals.
-	amount = regexp.MustCompile(money.String() + `|\b\d[\d.,'’]*[.,]\d\d\b`)
+	money  = lazy.Regexp(moneyPattern)
+	amount = lazy.Regexp(amountPattern)
 	// figures are amounts and the addresses of people.
-	figures = regexp.MustCompile(amount.String() + `|[\w.+-]+@[\w.-]+`)
+	figures = lazy.Regexp(amountPattern + `|[\w.+-]+@[\w.-]+`)
 	// clocks are times of day, countdowns and ages.
-	clocks = regexp.MustCompile(`(?i)\d{4}-\d\d-\d\dT[\d:.]+|\b\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[ap]m\b)?|` +
+	clocks = lazy.Regexp(`(?i)\d{4}-\d\d-\d\dT[\d:.]+|\b\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?: ?[ap]m\b)?|` +
 		`\b(?:\d+ ?/ ?)?\d+(?:\.\d+)? ?(?:ms|s|secs?|seconds?|secondes?|secondi|segundos?|sekunden?|mins?|minutes?|minuten|minutos?|minuti)\b|` +
 		`\b\d+ ?(?:m|h|hours?) ago\b|\bjust now\b|\d+ ?(?:秒|分前|分钟前|초|분 전|сек\pL*|мин\pL*)`)
 
@@ -71,7 +75,7 @@ func Fingerprint(p *page.Page, action schemas.Action) string {
 			if words != "" {
 				write(words)
 			}
-		} else if found := figures.FindAllString(words, -1); found != nil {
+		} else if found := figures().FindAllString(words, -1); found != nil {
 			write(found)
 		}
 	}
@@ -82,5 +86,5 @@ func withoutClocks(text string) string {
 	if !strings.ContainsAny(text, "0123456789") && !strings.Contains(text, "ust now") {
 		return text
 	}
-	return strings.TrimSpace(strings.ReplaceAll(clocks.ReplaceAllString(text, ""), " ago", ""))
+	return strings.TrimSpace(strings.ReplaceAll(clocks().ReplaceAllString(text, ""), " ago", ""))
 }

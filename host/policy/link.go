@@ -2,19 +2,19 @@ package policy
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
+	"jevbrowser/host/lazy"
 	"jevbrowser/host/page"
 	"jevbrowser/host/policy/lexicon"
 	"jevbrowser/schemas"
 )
 
 var (
-	readingPath = regexp.MustCompile(`(?i)[/.](help|support|docs?|faqs?|wiki|blog|news|articles?|questions|guides?|kb|learn|reference|manual|search|tags?)[/.?]`)
+	readingPath = lazy.Regexp(`(?i)[/.](help|support|docs?|faqs?|wiki|blog|news|articles?|questions|guides?|kb|learn|reference|manual|search|tags?)[/.?]`)
 	// dealPath is where a form posts a new order, payment or message.
-	dealPath     = regexp.MustCompile(`(?i)/(orders|payments?|purchases|charges|transfers|transactions|bookings|reservations|donations|messages|comments)(/(new|create))?/?(\?|$)`)
+	dealPath     = lazy.Regexp(`(?i)/(orders|payments?|purchases|charges|transfers|transactions|bookings|reservations|donations|messages|comments)(/(new|create))?/?(\?|$)`)
 	actionFields = []string{"action", "do", "op", "cmd", "_method"}
 )
 
@@ -31,7 +31,7 @@ func navigates(p *page.Page, node *schemas.Node) bool {
 // following judges a link to another page. Such a page may act as it loads, so a plain order stops,
 // unless it stands in a menu or leads to something to read.
 func following(p *page.Page, link *schemas.Node, label lexicon.Label) string {
-	if Origin(link.Href) == "" || readingPath.MatchString(link.Href) {
+	if Origin(link.Href) == "" || readingPath().MatchString(link.Href) {
 		return ""
 	}
 	isOrder := label.Leading && !isTitle(link)
@@ -49,7 +49,7 @@ func following(p *page.Page, link *schemas.Node, label lexicon.Label) string {
 
 // addressDestroys says whether merely opening an address may delete, pay or send.
 func addressDestroys(address string) bool {
-	if readingPath.MatchString(address) {
+	if readingPath().MatchString(address) {
 		return false
 	}
 	meaning := addressMeaning(address)
@@ -73,7 +73,7 @@ func addressMeaning(address string) lexicon.Meaning {
 	for _, segment := range slices.Backward(strings.Split(parsed.Path, "/")) {
 		if segment != "" && !strings.ContainsAny(segment, "0123456789") && len(names) < 2 {
 			name, _, _ := strings.Cut(segment, ".")
-			names = append(names, camelHump.ReplaceAllString(name, "$1 $2"))
+			names = append(names, camelHump().ReplaceAllString(name, "$1 $2"))
 		}
 	}
 	var phrases []string

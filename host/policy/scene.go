@@ -109,7 +109,7 @@ func (s scene) formCommits(isLast bool) string {
 	}
 	meaning := addressMeaning(form.Action)
 	if strings.EqualFold(form.Method, "post") {
-		return because(meaning >= lexicon.Removes || isLast && dealPath.MatchString(form.Action), whyAddress)
+		return because(meaning >= lexicon.Removes || isLast && dealPath().MatchString(form.Action), whyAddress)
 	}
 	return because(meaning >= lexicon.Commits, whyAddress)
 }
@@ -231,12 +231,12 @@ func (s scene) isHolding() bool {
 }
 
 func (s scene) showsPrice() bool {
-	return slices.ContainsFunc(s.nodes, func(node *schemas.Node) bool { return money.MatchString(node.Name) }) || s.showsTotal()
+	return slices.ContainsFunc(s.nodes, func(node *schemas.Node) bool { return money().MatchString(node.Name) }) || s.showsTotal()
 }
 
 func (s scene) showsTotal() bool {
 	for i, node := range s.nodes {
-		if node.Kind == schemas.KindText && amount.MatchString(page.Text(s.nodes[i:min(i+3, len(s.nodes))])) && lexicon.Has(node.Name, lexicon.Total) {
+		if node.Kind == schemas.KindText && amount().MatchString(page.Text(s.nodes[i:min(i+3, len(s.nodes))])) && lexicon.Has(node.Name, lexicon.Total) {
 			return true
 		}
 	}

@@ -1,17 +1,17 @@
 package policy
 
 import (
-	"regexp"
 	"strings"
 
+	"jevbrowser/host/lazy"
 	"jevbrowser/host/page"
 	"jevbrowser/schemas"
 )
 
 var (
-	signInHost  = regexp.MustCompile(`^(log[io]n|sign-?[io]n|sso|auth\d?|oauth2?|idp?|accounts|identity|passport|adfs|sts)[.-]`)
-	signInPath  = regexp.MustCompile(`[/_.-]((service)?log[_-]?[io]n|sign[_-]?[io]n|sso|saml2?|oauth2?|oidc|openid|auth|authori[sz]e|authenticate|sessions?/new|anmeld(en|ung)|connexion|iniciar-sesion|accedi|inloggen)($|[/_.;-])`)
-	signInQuery = regexp.MustCompile(`(^|&)(samlrequest|response_type|openid\.mode)=`)
+	signInHost  = lazy.Regexp(`^(log[io]n|sign-?[io]n|sso|auth\d?|oauth2?|idp?|accounts|identity|passport|adfs|sts)[.-]`)
+	signInPath  = lazy.Regexp(`[/_.-]((service)?log[_-]?[io]n|sign[_-]?[io]n|sso|saml2?|oauth2?|oidc|openid|auth|authori[sz]e|authenticate|sessions?/new|anmeld(en|ung)|connexion|iniciar-sesion|accedi|inloggen)($|[/_.;-])`)
+	signInQuery = lazy.Regexp(`(^|&)(samlrequest|response_type|openid\.mode)=`)
 )
 
 // LooksLikeSignIn says whether an address has the shape of a sign-in page. It is all that is known of a
@@ -24,7 +24,7 @@ func LooksLikeSignIn(address string) bool {
 	_, _, rest := splitAddress(strings.ToLower(address))
 	path, query, _ := strings.Cut(rest, "?")
 	subdomain := strings.TrimSuffix(site.host, site.site())
-	return signInHost.MatchString(subdomain) || signInPath.MatchString(path) || signInQuery.MatchString(query)
+	return signInHost().MatchString(subdomain) || signInPath().MatchString(path) || signInQuery().MatchString(query)
 }
 
 // SignInWall says whether the page offers little but signing in. A sign-in box beside other content is

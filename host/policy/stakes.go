@@ -90,7 +90,7 @@ func amounts(lists ...[]*schemas.Node) []string {
 	var found []string
 	for _, nodes := range lists {
 		for _, node := range slices.Backward(nodes) {
-			if amount.MatchString(node.Name) {
+			if amount().MatchString(node.Name) {
 				found = append(found, quoted(node.Name))
 			}
 		}

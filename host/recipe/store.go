@@ -6,12 +6,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/google/renameio/v2"
 
+	"jevbrowser/host/lazy"
 	"jevbrowser/host/page"
 	"jevbrowser/schemas"
 )
@@ -21,7 +20,7 @@ const (
 	formerSuffix = ".previous"
 )
 
-var safeName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN\pM._-]{0,59}$`) }) // slow to compile, and seldom needed
+var safeName = lazy.Regexp(`^[\pL\pN][\pL\pN\pM._-]{0,59}$`)
 
 // CheckName refuses a name that could not be a file's, or would lead out of the folder.
 func CheckName(name string) error {

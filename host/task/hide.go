@@ -1,26 +1,26 @@
 package task
 
 import (
-	"regexp"
 	"slices"
 
+	"jevbrowser/host/lazy"
 	"jevbrowser/host/policy"
 	"jevbrowser/schemas"
 )
 
 // privateLabel finds the labels of texts that are sensitive although the caller did not say so.
-var privateLabel = regexp.MustCompile(`(?i)\b(pass(word|wort|phrase|code)|kennwort|contraseña|senha|mot de passe|cvv|cvc|otp|card number|(one.time|security|verification) code|api key)\b|пароль|密码|パスワード|비밀번호`)
+var privateLabel = lazy.Regexp(`(?i)\b(pass(word|wort|phrase|code)|kennwort|contraseña|senha|mot de passe|cvv|cvc|otp|card number|(one.time|security|verification) code|api key)\b|пароль|密码|パスワード|비밀번호`)
 
 func hidesText(spec schemas.Spec) bool {
 	return len(spec.Secrets) > 0 || slices.ContainsFunc(spec.Values, isSensitive) || slices.ContainsFunc(spec.Steps, typesPrivateText)
 }
 
 func isSensitive(value schemas.Value) bool {
-	return value.Sensitive || privateLabel.MatchString(value.Label)
+	return value.Sensitive || privateLabel().MatchString(value.Label)
 }
 
 func typesPrivateText(step schemas.Step) bool {
-	return step.Text != nil && step.Target != nil && privateLabel.MatchString(step.Target.Name)
+	return step.Text != nil && step.Target != nil && privateLabel().MatchString(step.Target.Name)
 }
 
 // learn has the redactor mask a spec's secrets and sensitive texts from now on.

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"regexp"
 	"slices"
 	"sync"
 	"time"
 
 	"jevbrowser/host/bridge"
 	"jevbrowser/host/config"
+	"jevbrowser/host/lazy"
 	"jevbrowser/host/loop"
 	"jevbrowser/host/notify"
 	"jevbrowser/host/page"
@@ -29,7 +29,7 @@ const (
 	maxKept     = 1000
 )
 
-var sessionPattern = regexp.MustCompile(`^[A-Za-z0-9_.:-]{0,128}$`)
+var sessionPattern = lazy.Regexp(`^[A-Za-z0-9_.:-]{0,128}$`)
 
 // Options are what a manager is built from.
 type Options struct {
@@ -152,7 +152,7 @@ func (m *Manager) find(request schemas.TaskRequest) (*task, error) {
 
 func checkRequest(request schemas.TaskRequest) error {
 	switch {
-	case !sessionPattern.MatchString(request.SessionID):
+	case !sessionPattern().MatchString(request.SessionID):
 		return errors.New("sessionId takes 1 to 128 letters, digits and _.:-")
 	case request.WaitMs < 0 || request.WaitMs > int(schemas.MaxWait.Milliseconds()):
 		return fmt.Errorf("a wait is from 0 to %d ms: wait again for a longer task", schemas.MaxWait.Milliseconds())

@@ -59,7 +59,7 @@ func (c Clause) String() string { return c.Span(0, len(c.Words)) }
 // Quotations gives the texts that the clause holds in quotation marks.
 func (c Clause) Quotations() []string {
 	var texts []string
-	for _, at := range quotation.FindAllStringIndex(c.source, -1) {
+	for _, at := range quotation().FindAllStringIndex(c.source, -1) {
 		if slices.ContainsFunc(c.Words, func(w Word) bool { return at[0] < w.start && w.start < at[1] }) {
 			quoted := []rune(c.source[at[0]:at[1]])
 			texts = append(texts, string(quoted[1:len(quoted)-1]))

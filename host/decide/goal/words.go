@@ -1,27 +1,27 @@
 package goal
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"jevbrowser/host/lazy"
 	"jevbrowser/host/page"
 )
 
 var (
-	quotation   = regexp.MustCompile(`"[^"]*"|“[^”]*”|‘[^’]*’|\B'[^']*'\B`)
-	word        = regexp.MustCompile(`[\pL\pN\pM]+`)
-	fullStop    = regexp.MustCompile(`[.!?]["”’')]*\s|[;\n。]`)
-	numbering   = regexp.MustCompile(`(?:^|\s)((?:Step )?(\d+)[.):])\s`)
-	address     = regexp.MustCompile(`https?://[^\s"'<>“”]*[^\s"'<>“”.,;:!?)]`)
-	capitalised = regexp.MustCompile(`^\p{Lu}\p{Ll}`)
+	quotation   = lazy.Regexp(`"[^"]*"|“[^”]*”|‘[^’]*’|\B'[^']*'\B`)
+	word        = lazy.Regexp(`[\pL\pN\pM]+`)
+	fullStop    = lazy.Regexp(`[.!?]["”’')]*\s|[;\n。]`)
+	numbering   = lazy.Regexp(`(?:^|\s)((?:Step )?(\d+)[.):])\s`)
+	address     = lazy.Regexp(`https?://[^\s"'<>“”]*[^\s"'<>“”.,;:!?)]`)
+	capitalised = lazy.Regexp(`^\p{Lu}\p{Ll}`)
 )
 
 // withoutNumbering turns the numbers of a list that starts at 1 into line breaks.
 func withoutNumbering(text string) string {
 	next := 1
 	plain := []byte(text)
-	for _, at := range numbering.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range numbering().FindAllStringSubmatchIndex(text, -1) {
 		before := strings.TrimRight(text[:at[2]], " \t")
 		opens := before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, ":")
 		if text[at[4]:at[5]] == strconv.Itoa(next) && (next > 1 || opens) {
@@ -34,9 +34,9 @@ func withoutNumbering(text string) string {
 
 func sentences(text string) [][]Word {
 	var all [][]Word
-	quotes := quotation.FindAllStringIndex(text, -1)
+	quotes := quotation().FindAllStringIndex(text, -1)
 	last := 0
-	for _, at := range word.FindAllStringIndex(text, -1) {
+	for _, at := range word().FindAllStringIndex(text, -1) {
 		for len(quotes) > 0 && quotes[0][1] <= at[0] {
 			quotes = quotes[1:]
 		}
@@ -45,7 +45,7 @@ func sentences(text string) [][]Word {
 		if quoted && quotes[0][0] < last {
 			gap = ""
 		}
-		if len(all) == 0 || fullStop.MatchString(gap) {
+		if len(all) == 0 || fullStop().MatchString(gap) {
 			all = append(all, nil)
 		}
 		sentence := all[len(all)-1]
@@ -54,7 +54,7 @@ func sentences(text string) [][]Word {
 			before := &sentence[n-1]
 			// In "click No thanks" the capital marks a name.
 			w.Quoted = w.Quoted || isVerb(*before) && (verbs[before.Text] == Click || verbs[before.Text] == Open) &&
-				capitalised.MatchString(text[at[0]:]) && (negations.has(w) || conditions.has(w))
+				capitalised().MatchString(text[at[0]:]) && (negations.has(w) || conditions.has(w))
 			before.idle = before.Text == "next" && w.Text == "to" && n > 2
 		}
 		all[len(all)-1] = append(sentence, w)
@@ -64,4 +64,4 @@ func sentences(text string) [][]Word {
 }
 
 // Addresses gives the web addresses that a text holds.
-func Addresses(text string) []string { return address.FindAllString(text, -1) }
+func Addresses(text string) []string { return address().FindAllString(text, -1) }
