@@ -20,7 +20,10 @@ func schemaOf[Arguments any]() json.RawMessage {
 	return encoded
 }
 
-// trim keeps one description of each field: a patch and a drag's end repeat what is described beside them.
+// sameAs names the fields of a step whose shape is spelled out beside them.
+var sameAs = map[string]string{"to": "A target", "next": "A target", "check": "As in checks"}
+
+// trim keeps one description of each field: a patch repeats the arguments of jev_run.
 func trim(schema *jsonschema.Schema, described bool) {
 	if schema == nil {
 		return
@@ -33,6 +36,10 @@ func trim(schema *jsonschema.Schema, described bool) {
 	}
 	trim(schema.Items, described)
 	for pair := schema.Properties.Oldest(); pair != nil; pair = pair.Next() {
-		trim(pair.Value, described && !slices.Contains([]string{"patch", "to", "next", "check"}, pair.Key))
+		if shape, repeats := sameAs[pair.Key]; repeats {
+			pair.Value = &jsonschema.Schema{Type: "object", Description: shape}
+		} else {
+			trim(pair.Value, described && pair.Key != "patch")
+		}
 	}
 }

@@ -20,7 +20,7 @@ func TestTheToolsAreSmallAndAsRecorded(t *testing.T) {
 	const snapshot = "testdata/tools.json"
 	reply, err := json.Marshal(New(client.New()).HandleMessage(t.Context(), []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)))
 	require.NoError(t, err)
-	assert.Less(t, len(reply), 13000)
+	assert.Less(t, len(reply), 11000)
 	tools := gjson.GetBytes(reply, "result.tools|@pretty").Raw
 	if *update {
 		require.NoError(t, os.WriteFile(snapshot, []byte(tools), 0o600))
