@@ -1,6 +1,6 @@
 import type { Action } from '../../../../schemas/types.gen.ts';
 import { Fault } from '../../shared/fault.ts';
-import { ignore } from '../../shared/signal.ts';
+import { ignore, within } from '../../shared/signal.ts';
 import { createTab } from '../group.ts';
 import { assign, close } from '../registry.ts';
 import type { Run } from '../run.ts';
@@ -58,8 +58,14 @@ export async function load(run: Run, tab: Tab, url: string, anew = false): Promi
   await reloadTab(run, tab);
 }
 
-export function reloadTab(run: Run, tab: Tab): Promise<void> {
-  return begin(run, tab, () => chrome.tabs.reload(tab.id));
+/** Chrome does not reload the result of a POST. It asks the user, and the page takes no input meanwhile. */
+export async function reloadTab(run: Run, tab: Tab): Promise<void> {
+  const seen = tab.navigations;
+  await begin(run, tab, () => chrome.tabs.reload(tab.id));
+  if (tab.navigations !== seen) return;
+  // No API answers that question, but the start of any load withdraws it.
+  const func = () => document.documentElement.appendChild(document.createElement('iframe')).remove();
+  await within(START_MS, chrome.scripting.executeScript({ target: { tabId: tab.id }, func }).catch(ignore));
 }
 
 export async function navigate(run: Run, { url = '' }: Action): Promise<void> {
@@ -72,7 +78,14 @@ export async function reload(run: Run): Promise<void> {
   const { tab } = run.task;
   if (tab.stuck) return load(run, tab, tab.url);
   await tryAttach(run, tab);
+  const seen = tab.navigations;
   await reloadTab(run, tab);
+  if (tab.navigations !== seen) return;
+  run.outcome = 'not_executed';
+  throw new Fault(
+    'unsupported',
+    'the page was not reloaded, since that would send its form again; navigate loads its address without the form',
+  );
 }
 
 export async function back(run: Run): Promise<void> {
