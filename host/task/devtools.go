@@ -84,7 +84,10 @@ func (m *Manager) amend(t *task, change func(*schemas.Progress) (*schemas.Histor
 	m.control.Lock()
 	defer m.control.Unlock()
 	progress := t.state()
-	if progress.Status == schemas.Running {
+	switch {
+	case t.removed:
+		return errRemoved
+	case progress.Status == schemas.Running:
 		return errScriptWhileRunning
 	}
 	entry, err := change(&progress)

@@ -15,28 +15,18 @@ const (
 	headCost = schemas.MaxReplyCost * 2 / 3
 )
 
-// fit cuts a summary down to one page of a view. The task's latest run began at that time.
-func fit(whole *schemas.Summary, view string, index int, began time.Time) (*schemas.Summary, error) {
+// fit cuts a summary down to a view that has no pages. The task's latest run began at that time.
+func fit(whole *schemas.Summary, view string, began time.Time) *schemas.Summary {
 	if view == schemas.ViewWhole {
-		return whole, nil
+		return whole
 	}
 	// The snapshot has a line for each record, and jev_extract gives them whole.
 	whole.Evidence = edited(whole.Evidence, func(evidence *schemas.Evidence) { evidence.Records = nil })
-	switch view {
-	case schemas.ViewShown:
-		whole.Evidence = edited(whole.Evidence, func(evidence *schemas.Evidence) { evidence.Nodes = evidence.Nodes[:min(1, len(evidence.Nodes))] })
-		return whole, nil
-	case schemas.ViewBrief:
-		return briefSince(whole, began), nil
+	if view == schemas.ViewBrief {
+		return brief(whole, began)
 	}
-	pages := paged(whole)
-	if index >= len(pages) {
-		return nil, fmt.Errorf("index %d is past the last page, which is %d", index, len(pages)-1)
-	}
-	if index < len(pages)-1 {
-		pages[index].More = fmt.Sprintf("Page %d of 0-%d. For more evidence and earlier history, call jev_task with index %d.", index, len(pages)-1, index+1)
-	}
-	return pages[index], nil
+	whole.Evidence = edited(whole.Evidence, func(evidence *schemas.Evidence) { evidence.Nodes = evidence.Nodes[:min(1, len(evidence.Nodes))] })
+	return whole
 }
 
 // head gives the summary without history and evidence, shortened until it leaves room for them.
@@ -86,22 +76,9 @@ func shorten(s *schemas.Summary, limit int) {
 	}
 }
 
-// briefSince keeps the findings of earlier runs from crowding out those that the caller waits for.
-func briefSince(whole *schemas.Summary, began time.Time) *schemas.Summary {
-	s, all := brief(whole), whole.Evidence
-	first := slices.IndexFunc(all, func(evidence schemas.Evidence) bool { return !evidence.ObservedAt.Before(began) })
-	if first < 1 || len(s.Evidence) == len(all) && s.Evidence[len(all)-1].Snapshot == all[len(all)-1].Snapshot {
-		return s
-	}
-	latest := *whole
-	latest.Evidence = all[first:]
-	s = brief(&latest)
-	s.More = fmt.Sprintf("Only the latest evidence is here, as far as it fits. Read all %d fragments with jev_task, index 0 onwards.", len(all))
-	return s
-}
-
-// brief spends its room on the findings, as text alone where their nodes do not fit too.
-func brief(whole *schemas.Summary) *schemas.Summary {
+// brief spends its room on the findings, as text alone where their nodes do not fit too. Those of runs before
+// the one that began at that time do not crowd out what the caller waits for.
+func brief(whole *schemas.Summary, began time.Time) *schemas.Summary {
 	trimmed := *whole
 	trimmed.BrowserContext = nil
 	if trimmed.Status == schemas.Completed && trimmed.LastDecision != nil {
@@ -116,14 +93,24 @@ func brief(whole *schemas.Summary) *schemas.Summary {
 		})
 	}
 	room := schemas.MaxReplyCost - schemas.ReplyCost(s)
-	if nodes := countNodes(whole.Evidence); nodes < room/minNodeCost && schemas.ReplyCost(whole.Evidence) <= room {
+	if fits(whole.Evidence, room) {
 		s.Evidence = whole.Evidence
 		return s
 	}
 	s.More = "The evidence is given as text only. jev_task has it with its nodes."
-	for _, evidence := range whole.Evidence {
+	cutShort := fmt.Sprintf("The evidence (%d fragments) is cut short here. Read all of it with jev_task, index 0 onwards.", len(whole.Evidence))
+	texts := edited(whole.Evidence, func(evidence *schemas.Evidence) {
 		evidence.Nodes = nil
 		clip(maxEvidenceURL, &evidence.URL, &evidence.Title)
+	})
+	latest := slices.IndexFunc(texts, func(evidence schemas.Evidence) bool { return !evidence.ObservedAt.Before(began) })
+	if latest > 0 && !fits(texts, room) {
+		s.More = fmt.Sprintf("Only the latest evidence is here, as far as it fits. Read all %d fragments with jev_task, index 0 onwards.", len(texts))
+		if cutShort, texts = s.More, texts[latest:]; fits(whole.Evidence[latest:], room) {
+			texts = whole.Evidence[latest:]
+		}
+	}
+	for _, evidence := range texts {
 		length := len(evidence.Snapshot)
 		for evidence.Snapshot != "" && (len(evidence.Snapshot) > room || schemas.ReplyCost(evidence) > room) {
 			kept := evidence.Snapshot[:max(0, min(room, len(evidence.Snapshot)*9/10))]
@@ -133,96 +120,27 @@ func brief(whole *schemas.Summary) *schemas.Summary {
 			s.Evidence = append(s.Evidence, evidence)
 		}
 		if room < 0 || len(evidence.Snapshot) < length {
-			s.More = fmt.Sprintf("The evidence (%d fragments) is cut short here. Read all of it with jev_task, index 0 onwards.", len(whole.Evidence))
+			s.More = cutShort
 			break
 		}
 	}
 	return s
 }
 
+// fits encodes no fragment that is plainly too large.
+func fits(evidence []schemas.Evidence, room int) bool {
+	for _, each := range evidence {
+		if len(each.Snapshot) > room || len(each.Nodes) > room/minNodeCost {
+			return false
+		}
+		if room -= schemas.ReplyCost(each); room < 0 {
+			return false
+		}
+	}
+	return true
+}
+
 const (
 	minNodeCost    = 80
 	maxEvidenceURL = 600
 )
-
-func countNodes(evidence []schemas.Evidence) (count int) {
-	for _, each := range evidence {
-		count += len(each.Nodes)
-	}
-	return count
-}
-
-// pager fills pages in turn. Pages after the first repeat only what names the task.
-type pager struct {
-	pages []*schemas.Summary
-	room  int
-}
-
-// reserve gives the page on which something of that cost goes.
-func (p *pager) reserve(cost int) *schemas.Summary {
-	if cost > p.room {
-		next := *p.pages[0]
-		next.Pending, next.Verification, next.LastDecision, next.BrowserContext, next.Downloads, next.Page = nil, nil, nil, nil, nil, nil
-		next.History, next.Evidence, next.Message = []schemas.HistoryEntry{}, []schemas.Evidence{}, ""
-		p.pages, p.room = append(p.pages, &next), schemas.MaxReplyCost-schemas.ReplyCost(next)
-	}
-	p.room -= cost
-	return p.pages[len(p.pages)-1]
-}
-
-// paged gives every page: the latest history first, then the evidence, then the earlier history.
-func paged(whole *schemas.Summary) []*schemas.Summary {
-	first := head(whole)
-	p := &pager{pages: []*schemas.Summary{first}, room: schemas.MaxReplyCost - schemas.ReplyCost(first)}
-	history := edited(whole.History, func(entry *schemas.HistoryEntry) {
-		entry.Replay, entry.Alternatives = nil, nil
-		clip(400, &entry.Label, &entry.URL, &entry.Context, &entry.Note, &entry.Stage)
-	})
-	keepFree := min(p.room/2, minNodeCost*4*countNodes(whole.Evidence))
-	for len(history) > 0 && schemas.ReplyCost(history[len(history)-1]) <= p.room-keepFree {
-		history = p.addLast(history)
-	}
-	for _, evidence := range whole.Evidence {
-		p.addEvidence(evidence)
-	}
-	for len(history) > 0 {
-		history = p.addLast(history)
-	}
-	return p.pages
-}
-
-func (p *pager) addLast(history []schemas.HistoryEntry) []schemas.HistoryEntry {
-	entry := history[len(history)-1]
-	s := p.reserve(schemas.ReplyCost(entry))
-	s.History = slices.Insert(s.History, 0, entry)
-	return history[:len(history)-1]
-}
-
-// addEvidence splits a fragment between the lines of its snapshot. Where it has nodes, each has one line.
-func (p *pager) addEvidence(evidence schemas.Evidence) {
-	lines, nodes := strings.SplitAfter(strings.TrimSuffix(evidence.Snapshot, "\n"), "\n"), evidence.Nodes
-	evidence.Snapshot, evidence.Nodes = "", nil
-	clip(maxEvidenceURL, &evidence.URL, &evidence.Title)
-	frame := schemas.ReplyCost(evidence) + minNodeCost
-	count := len(nodes)
-	if count == 0 {
-		count = len(lines)
-	}
-	var part *schemas.Evidence
-	for i := range count {
-		line := schemas.Fit(strings.TrimSuffix(lines[min(i, len(lines)-1)], "\n"), 2*maxLineBytes) + "\n"
-		cost := schemas.TextCost(line)
-		node := edited(nodes[min(i, len(nodes)):min(i+1, len(nodes))], func(node **schemas.Node) {
-			*node = bounded(*node)
-			cost += nodeCost(*node)
-		})
-		if part == nil || cost > p.room {
-			s := p.reserve(frame + cost)
-			s.Evidence = append(s.Evidence, evidence)
-			part = &s.Evidence[len(s.Evidence)-1]
-		} else {
-			p.room -= cost
-		}
-		part.Nodes, part.Snapshot = append(part.Nodes, node...), part.Snapshot+line
-	}
-}

@@ -65,7 +65,7 @@ func TestEveryReplyFitsAndPagesHoldEverything(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		whole := someSummary(t)
 		pages := paged(whole)
-		for _, reply := range append(pages, brief(whole)) {
+		for _, reply := range append(pages, brief(whole, time.Time{})) {
 			require.Less(t, schemas.ReplyCost(reply), 15600)
 		}
 		wantSteps, wantRefs := contents(whole)
@@ -86,11 +86,43 @@ func TestTheQuickCostOfANodeIsNeverTooLow(t *testing.T) {
 func TestEarlierFindingsDoNotCrowdOutTheLatest(t *testing.T) {
 	began := time.Now()
 	for earlier, want := range map[int]int{1: 2, 5000: 1} {
-		reply := briefSince(&schemas.Summary{Evidence: []schemas.Evidence{
+		reply := brief(&schemas.Summary{Evidence: []schemas.Evidence{
 			{Snapshot: strings.Repeat("an old line\n", earlier), ObservedAt: began.Add(-time.Minute)},
 			{Snapshot: "the answer\n", ObservedAt: began},
 		}}, began)
 		require.Len(t, reply.Evidence, want)
 		require.Equal(t, "the answer\n", reply.Evidence[want-1].Snapshot)
 	}
+}
+
+func TestPagesAreLaidOutOnceUntilTheTaskChanges(t *testing.T) {
+	m, done := withCompletedTask(t)
+	collect := func(snapshot string) {
+		progress := done.state()
+		progress.Collected++
+		require.NoError(t, journal{m, done}.Save(progress, nil, &schemas.Evidence{Snapshot: snapshot}))
+	}
+	read := func() (text string, pages int) {
+		for more := true; more; pages++ {
+			reply, err := m.Task(t.Context(), schemas.TaskRequest{ID: done.id, View: schemas.ViewPaged, Index: pages})
+			require.NoError(t, err)
+			for _, evidence := range reply.Evidence {
+				text += evidence.Snapshot
+			}
+			more = reply.More != ""
+		}
+		return text, pages
+	}
+	long := strings.Repeat("a line of the finding\n", 2000)
+	collect(long)
+	text, pages := read()
+	require.Equal(t, long, text)
+	require.Greater(t, pages, 3)
+	laidOut := done.book
+	read()
+	require.Same(t, laidOut, done.book)
+
+	collect("one more\n")
+	text, _ = read()
+	require.Equal(t, long+"one more\n", text)
 }

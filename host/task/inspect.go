@@ -25,6 +25,17 @@ func (m *Manager) WithTab(request schemas.TaskRequest, use func(*bridge.Tab) err
 	if err != nil {
 		return err
 	}
+	if err := m.aimForReader(t); err != nil {
+		return err
+	}
+	defer m.rest(t)
+	return use(&t.tab)
+}
+
+// aimForReader connects a stopped task's tab. A running one's is left to its run.
+func (m *Manager) aimForReader(t *task) error {
+	t.aiming.Lock()
+	defer t.aiming.Unlock()
 	spec, progress := t.snapshot()
 	holder := m.browsers.holder(spec, progress)
 	if progress.Start == "" || holder == "" {
@@ -35,11 +46,10 @@ func (m *Manager) WithTab(request schemas.TaskRequest, use func(*bridge.Tab) err
 		if err != nil {
 			return err
 		}
-		t.tab.Attach(m.browsers.connector(holder))
 		t.tab.Confine(&scope)
-		defer m.rest(t)
+		t.tab.Attach(m.browsers.connector(holder))
 	}
-	return use(&t.tab)
+	return nil
 }
 
 // rest leaves a stopped task's tab to the user again.

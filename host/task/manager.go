@@ -66,6 +66,10 @@ type task struct {
 	id, session string
 	redactor    policy.Redactor
 	tab         bridge.Tab
+	// aiming is held while the tab gets its browser and scope, so that a reader cannot undo those of a new run.
+	aiming sync.Mutex
+	// removed stops a request that found the task before it was deleted. Manager.control guards it.
+	removed bool
 
 	mu sync.Mutex
 	// spec holds the real texts, as far as this service has been given them.
@@ -85,6 +89,8 @@ type task struct {
 	cancelled bool
 	used      time.Time
 	forget    *time.Timer
+	// book holds the pages that a caller is reading, for as long as the copy of the page is kept.
+	book *book
 }
 
 // New makes a manager, and hands back the tasks that an earlier service left running.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"jevbrowser/host/page"
 	"jevbrowser/host/policy"
 	"jevbrowser/schemas"
 )
@@ -55,8 +56,9 @@ func (m *Manager) admit(ctx context.Context, request schemas.RunRequest, replaye
 	var redactor policy.Redactor
 	learn(&redactor, request.Spec)
 	input, hiddenInput := digest(shown(&redactor, asked(request.Spec))), digest(asked(request.Spec))
+	same := t != nil && t.state().Input == input && (t.hiddenInput == "" || t.hiddenInput == hiddenInput)
 	// A recipe starts at its own first page, wherever the session's last task has left its tab.
-	if t != nil && replayed != nil && request.ID == "" && t.state().Input != input {
+	if replayed != nil && request.ID == "" && !same {
 		t = nil
 	}
 	next := launch{spec: request.Spec}
@@ -68,9 +70,13 @@ func (m *Manager) admit(ctx context.Context, request schemas.RunRequest, replaye
 		t.replayed = replayed
 	} else {
 		spec, progress := t.snapshot()
-		same := progress.Input == input && (t.hiddenInput == "" || t.hiddenInput == hiddenInput)
+		answered := same && (progress.Status == schemas.Running || progress.Status == schemas.Completed)
 		switch {
-		case same && (progress.Status == schemas.Running || progress.Status == schemas.Completed):
+		// Not even a digest of a hidden text is stored, since a short one could be found from it by trial.
+		case answered && t.hiddenInput == "" && hiddenInput != input:
+			return nil, false, fmt.Errorf("task %s is %s for a request like this one, but its sensitive texts are no longer in memory, "+
+				"so they may have been others: read that task for its result, or set newTask to run this request", t.id, progress.Status)
+		case answered:
 			return t, progress.Status == schemas.Completed, nil
 		case progress.Status == schemas.Running:
 			return nil, false, fmt.Errorf("task %s is still running with other input: wait for it or pause it, or set newTask", t.id)
@@ -154,7 +160,8 @@ func (m *Manager) continued(t *task, old schemas.Spec, progress schemas.Progress
 	}
 	done := progress.StepsDone
 	keepsDone := progress.Status != schemas.Completed && done <= len(spec.Steps) && done <= len(old.Steps) &&
-		(done == 0 || reflect.DeepEqual(shown(&t.redactor, spec).Steps[:done], shown(&t.redactor, old).Steps[:done]))
+		(done == 0 || reflect.DeepEqual(shown(&t.redactor, spec).Steps[:done], shown(&t.redactor, old).Steps[:done])) &&
+		typesTheSame(old, spec, done)
 	switch {
 	case same && len(old.Steps) == 0 && len(spec.Steps) > 0: // A patch has turned it from its steps to a goal.
 		spec.Steps, spec.Goal, spec.Plan, spec.Checks = nil, old.Goal, old.Plan, old.Checks
@@ -170,6 +177,34 @@ func (m *Manager) continued(t *task, old schemas.Spec, progress schemas.Progress
 	spec.MaxSteps = progress.Steps - progress.Asides + cmp.Or(wanted.MaxSteps, max(defaultMaxSteps, left))
 	spec.MaxSeconds = int(progress.ElapsedMs/1000) + cmp.Or(wanted.MaxSeconds, defaultMaxSeconds)
 	return launch{spec: spec, progress: progress}, nil
+}
+
+// typesTheSame says whether the first steps of two specs enter the same texts, as far as the old ones are still known.
+func typesTheSame(old, spec schemas.Spec, steps int) bool {
+	for i := range steps {
+		was, now := typedBy(old, old.Steps[i]), typedBy(spec, spec.Steps[i])
+		if was != now && was != "" && now != "" && !policy.HasPlaceholder(was) {
+			return false
+		}
+	}
+	return true
+}
+
+func typedBy(spec schemas.Spec, step schemas.Step) string {
+	if step.Text != nil {
+		return *step.Text
+	}
+	for _, value := range spec.Values {
+		if page.Fold(value.Label) == page.Fold(step.Value) {
+			return value.Text
+		}
+	}
+	for _, secret := range spec.Secrets {
+		if page.Fold(secret.Label) == page.Fold(step.Secret) {
+			return secret.Text
+		}
+	}
+	return ""
 }
 
 // redirect sends a task to a new address, if the caller has named one.

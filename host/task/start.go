@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"reflect"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"jevbrowser/host/decide/jev"
@@ -41,6 +42,8 @@ func (m *Manager) start(ctx context.Context, t *task, next launch) error {
 	switch {
 	case m.closed:
 		return errors.New("the service is stopping: try again")
+	case t.removed:
+		return errRemoved
 	case next.progress.BeforeScript != nil:
 		return errScriptWaits
 	case len(m.running()) >= maxRunning:
@@ -165,8 +168,20 @@ func (m *Manager) carryOut(ctx context.Context, t *task, job loop.Job, caller sc
 	if job.Spec.Browser == schemas.BrowserExtension {
 		job.Progress.ProfileID = id
 	}
-	t.tab.Attach(m.browsers.connector(id))
+	m.aimForRun(t, job, id)
 	return loop.Run(ctx, job)
+}
+
+// aimForRun connects the tab. The loop sets the scope, but a reader may come before it has.
+func (m *Manager) aimForRun(t *task, job loop.Job, browser string) {
+	t.aiming.Lock()
+	defer t.aiming.Unlock()
+	if scope, err := policy.NewScope(job.Progress.Start, slices.Concat(job.Allow, job.Progress.Granted)); err == nil {
+		t.tab.Confine(&scope)
+	} else {
+		t.tab.Confine(nil)
+	}
+	t.tab.Attach(m.browsers.connector(browser))
 }
 
 func handedBack(progress schemas.Progress, reason schemas.Reason, message string) schemas.Progress {
@@ -219,6 +234,9 @@ func (t *task) forgetPageLater() {
 		t.forget.Stop()
 	}
 	t.forget = time.AfterFunc(keepPageFor, func() {
+		t.mu.Lock()
+		t.book = nil
+		t.mu.Unlock()
 		if progress := t.state(); progress.Status != schemas.Running {
 			t.tab.Forget()
 			if progress.Nodes > largePage {

@@ -42,15 +42,17 @@ func (m *Manager) Cancel(ctx context.Context, request schemas.TaskRequest) (*sch
 	if err != nil {
 		return nil, err
 	}
-	if err := m.cancel(t); err != nil {
+	m.control.Lock()
+	err = m.cancel(t)
+	m.control.Unlock()
+	if err != nil {
 		return nil, err
 	}
 	return m.Pause(ctx, request)
 }
 
+// cancel ends a stopped task, and has a running one end as it stops. m.control is held.
 func (m *Manager) cancel(t *task) error {
-	m.control.Lock()
-	defer m.control.Unlock()
 	spec, progress := t.snapshot()
 	if progress.Status == schemas.Running {
 		t.cancelled = true
@@ -97,6 +99,8 @@ func (m *Manager) Delete(_ context.Context, request schemas.TaskRequest) (schema
 	if err != nil {
 		return schemas.Empty{}, err
 	}
+	m.control.Lock()
+	defer m.control.Unlock()
 	if t.state().Status == schemas.Running {
 		return schemas.Empty{}, errors.New("the task is running: cancel it first")
 	}
@@ -107,8 +111,11 @@ func (m *Manager) Delete(_ context.Context, request schemas.TaskRequest) (schema
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	delete(m.tasks, t.id)
+	t.removed = true
 	return schemas.Empty{}, m.Store.Delete(t.id)
 }
+
+var errRemoved = errors.New("the task was removed: start a new one")
 
 // OnEvent takes in what happened to a task's tab outside a command.
 func (m *Manager) OnEvent(event schemas.Event) {

@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"jevbrowser/host/page"
@@ -26,14 +27,28 @@ func (m *Manager) await(ctx context.Context, t *task, request schemas.TaskReques
 		progress := t.state()
 		return progress.Status != schemas.Running || request.AfterSteps != nil && finishedSteps(progress) > *request.AfterSteps
 	})
-	summary, err := m.summarize(t)
+	spec, progress := t.snapshot()
+	summary, err := m.summarize(t, spec, progress)
 	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains([]string{schemas.ViewWhole, schemas.ViewShown, schemas.ViewBrief}, request.View) {
+		return m.pageOf(t, summary, progress.Collected, request.Index)
+	}
+	if err := m.addEvidence(summary, progress.Collected); err != nil {
 		return nil, err
 	}
 	t.mu.Lock()
 	began := t.began
 	t.mu.Unlock()
-	return fit(summary, request.View, request.Index, began)
+	return fit(summary, request.View, began), nil
+}
+
+func (m *Manager) addEvidence(summary *schemas.Summary, collected int) (err error) {
+	if collected > 0 {
+		summary.Evidence, err = m.Store.Evidence(summary.ID)
+	}
+	return err
 }
 
 // finishedSteps leaves out an action that is under way.
@@ -44,9 +59,8 @@ func finishedSteps(progress schemas.Progress) int {
 	return progress.Steps
 }
 
-// summarize gives all of a task.
-func (m *Manager) summarize(t *task) (*schemas.Summary, error) {
-	spec, progress := t.snapshot()
+// summarize gives all of a task but its evidence.
+func (m *Manager) summarize(t *task, spec schemas.Spec, progress schemas.Progress) (*schemas.Summary, error) {
 	summary := &schemas.Summary{
 		ID: t.id, SessionID: t.session, Goal: t.redactor.Text(spec.Goal), Browser: spec.Browser, MinConfidence: *spec.MinConfidence,
 		Status: progress.Status, Reason: progress.Reason, Message: progress.Message, NextTool: nextTool(progress),
@@ -62,11 +76,6 @@ func (m *Manager) summarize(t *task) (*schemas.Summary, error) {
 	var err error
 	if summary.History, err = m.Store.History(t.id, summary.Steps); err != nil {
 		return nil, err
-	}
-	if progress.Collected > 0 {
-		if summary.Evidence, err = m.Store.Evidence(t.id); err != nil {
-			return nil, err
-		}
 	}
 	summary.BrowserContext = &schemas.BrowserContext{
 		Current: progress.Page, RecentSteps: []string{}, Tabs: shortTabs(progress.Tabs), Navigations: orEmpty(progress.Navigations),
