@@ -90,7 +90,7 @@ installer/testdata/clients/node_modules/.package-lock.json: installer/testdata/c
 schemas/types.gen.ts: $(wildcard schemas/*.go schemas/generate/*.go) node_modules/.package-lock.json
 	go run ./schemas/generate | $(NPM_BIN)/json2ts >$@
 
-extension/dist/build-id: $(EXTENSION_SOURCES) schemas/types.gen.ts
+extension/dist/build-id: $(EXTENSION_SOURCES) scripts/build-extension schemas/types.gen.ts
 	scripts/build-extension
 
 .DELETE_ON_ERROR:
