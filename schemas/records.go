@@ -24,6 +24,8 @@ type PageRecords struct {
 	Omitted int `json:"omitted,omitempty"`
 	// Limitations name what could not be read, such as the rows that a virtual list has not drawn.
 	Limitations []string `json:"limitations,omitempty"`
+	// Incomplete says that one of them means missing records.
+	Incomplete bool `json:"incomplete,omitempty"`
 }
 
 // RecordKind says what a record was on the page.

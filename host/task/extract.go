@@ -64,7 +64,7 @@ func readRecords(ctx context.Context, tab *bridge.Tab, wanted schemas.ReadRecord
 		return err
 	}
 	into.URL, into.Title, into.Omitted, into.Notes = read.URL, read.Title, read.Omitted, read.Limitations
-	into.Records = record.Of(read)
+	into.Records, into.Complete = record.Of(read), !read.Incomplete
 	if len(read.Records)+read.Omitted > fewRecords || wanted.Scope != "" {
 		return nil
 	}

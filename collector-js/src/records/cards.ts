@@ -1,4 +1,5 @@
 // Tells the groups that are one record from those that only hold records.
+import { composedParent } from '../dom.ts';
 import { ITEM_ROLES } from '../meaning/roles.ts';
 import { type Item, someItem } from '../tree/item.ts';
 import { isLeaf, leavesOf } from './words.ts';
@@ -6,6 +7,7 @@ import { isLeaf, leavesOf } from './words.ts';
 const MAX_PARTS = 40;
 const MAX_PARTS_ALONE = 12;
 const NESTED_SHARE = 0.6;
+const MIN_SHARED_PARTS = 2;
 
 export const isTable = ({ facts: { role } }: Item) => role === 'table' || role === 'grid' || role === 'treegrid';
 const isEntry = (item: Item) => ITEM_ROLES.has(item.facts.role) || (item.facts.kind === 'control' && !isLeaf(item));
@@ -33,6 +35,32 @@ export function isRecord(item: Item, repeated: boolean): boolean {
     total(nested) === parts.length &&
     nested.every(({ size }) => size === nested[0]?.size)
   );
+}
+
+/**
+ * Gives the outermost block below a holder that is of a neighbour's make. Unlike the walk, it lets their first parts
+ * differ, as when one card of a list has a badge.
+ */
+export function twinAround(
+  element: Element,
+  holder: Element | undefined,
+  known: Map<Element, Element | undefined>,
+): Element | undefined {
+  if (element === holder) return undefined;
+  if (!known.has(element)) {
+    const parent = composedParent(element);
+    const outer = parent && twinAround(parent, holder, known);
+    const twin = areTwins(element, element.previousElementSibling) || areTwins(element, element.nextElementSibling);
+    known.set(element, outer ?? (twin ? element : undefined));
+  }
+  return known.get(element);
+}
+
+function areTwins(one: Element, other: Element | null): boolean {
+  const make = (element: Element) => `${element.localName}.${element.classList[0]}`;
+  if (!other || !one.classList[0] || make(one) !== make(other) || one.childElementCount > MAX_PARTS_ALONE) return false;
+  const parts = (element: Element) => new Set(Array.from(element.children, make));
+  return parts(one).intersection(parts(other)).size >= MIN_SHARED_PARTS;
 }
 
 function entriesIn(items: readonly Item[]): Item[] {

@@ -4,28 +4,31 @@ import { isEditor } from '../meaning/roles.ts';
 import type { Sight } from '../sight/sight.ts';
 import { hasWords, tidy } from '../strings.ts';
 import { type Item, itemOf, someItem } from '../tree/item.ts';
-import { isRecord, isTable, titleOf } from './cards.ts';
+import { isRecord, isTable, titleOf, twinAround } from './cards.ts';
 import type { Scope } from './scope.ts';
-import { columnNames, isBanner, readTable } from './table.ts';
+import { columnNames, isBanner, isNewHeader, readTable, standsOut } from './table.ts';
 import { isLeaf, type Line, linesOf, linksOf, textOf, textOfLine, wordsIn } from './words.ts';
 
 const FURNITURE = words('navigation banner contentinfo search menubar toolbar tablist');
+const MAX_LABEL = 80;
 const PARTIAL = 'a list or table draws only some of its entries at a time; scroll it for the rest';
 
 /** One document's records. */
-export interface Extract extends Required<Pick<PageRecords, 'records' | 'headers' | 'limitations'>> {
+export interface Extract extends Required<Pick<PageRecords, 'records' | 'headers' | 'limitations' | 'incomplete'>> {
   /** The frames that lie in what was read. */
   frames: Element[];
 }
 
 /** Reads items as records. */
 export class Extractor {
-  private readonly extract: Extract = { records: [], headers: [], limitations: [], frames: [] };
+  private readonly extract: Extract = { records: [], headers: [], limitations: [], incomplete: false, frames: [] };
   private readonly sight: Sight;
   private readonly scope: Scope | undefined;
   private readonly partsRead = new Set<Element | undefined>();
   /** The headings above the place being read, by level. */
   private headings: string[] = [];
+  /** The latest heading, while no record stands under it. */
+  private bare: { level: number; record: PageRecord } | undefined;
   /** The names from a table that has no rows, for a body that is a table of its own. */
   private spareHeaders: string[] | undefined;
 
@@ -35,7 +38,12 @@ export class Extractor {
   }
 
   read(items: readonly Item[]): Extract {
-    this.siblings(items);
+    const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+    if (window === window.top && load && load.responseStatus >= 400) {
+      this.lacks(`the server answered with HTTP ${load.responseStatus}, so this may be an error page`);
+    }
+    this.siblings(items, undefined);
+    this.endHeading(1);
     // A part inside a sentence or a row has no item of its own.
     for (const part of this.scope?.parts ?? []) {
       if (this.partsRead.has(part) || part.closest('[contenteditable]')) continue;
@@ -46,6 +54,11 @@ export class Extractor {
     return this.extract;
   }
 
+  private lacks(limitation: string): void {
+    if (!this.extract.limitations.includes(limitation)) this.extract.limitations.push(limitation);
+    this.extract.incomplete = true;
+  }
+
   private wanted(element: Element): boolean {
     const part = this.scope?.partOf(element);
     if (part) this.partsRead.add(part);
@@ -53,12 +66,23 @@ export class Extractor {
   }
 
   private add(record: PageRecord, ...inner: (string | undefined)[]): void {
-    record.section = [...this.headings, ...inner].filter(Boolean).join(' > ') || undefined;
+    record.section = this.section(inner);
     this.extract.records.push(record);
+    this.bare = undefined;
   }
 
-  private siblings(all: readonly Item[]): void {
-    const items = this.scope && this.scope.parts.length > 1 ? this.byPart(all, this.scope) : all;
+  private section(inner: (string | undefined)[] = []): string | undefined {
+    return [...this.headings, ...inner].filter(Boolean).join(' > ') || undefined;
+  }
+
+  /** Makes a record of a heading that no section will name. */
+  private endHeading(level: number): void {
+    if (this.bare && this.bare.level >= level) this.extract.records.push(this.bare.record);
+    this.bare = undefined;
+  }
+
+  private siblings(all: readonly Item[], holder: Element | undefined): void {
+    const items = this.inCards(all, holder);
     const byRole = Map.groupBy(items, (item) => item.facts.role);
     let loose: Item[] = [];
     const entries: PageRecord[] = [];
@@ -70,7 +94,7 @@ export class Extractor {
       }
       this.paragraphs(loose);
       loose = [];
-      if (facts.partial && facts.kind === 'group' && this.wanted(element)) this.extract.limitations = [PARTIAL];
+      if (facts.partial && facts.kind === 'group' && this.wanted(element)) this.lacks(PARTIAL);
       if (facts.level) this.heading(item, facts.level);
       else
         this.group(
@@ -85,22 +109,32 @@ export class Extractor {
     if (entries.some(({ kind }) => kind === 'card')) for (const entry of entries) entry.kind = 'card';
   }
 
-  /** Makes a card of each part that the page itself does not group. */
-  private byPart(items: readonly Item[], scope: Scope): Item[] {
-    return [...Map.groupBy(items, (item) => scope.partOf(item.element) ?? item)].flatMap(([part, members]) =>
-      part instanceof Element && members.length > 1 && !this.partsRead.has(part)
-        ? itemOf(part, { kind: 'group', role: 'card' }, members)
-        : members,
+  /** Makes a card of each part of the scope, or each like block, that the walk has not grouped. */
+  private inCards(items: readonly Item[], holder: Element | undefined): Item[] {
+    const { scope } = this;
+    const known = new Map<Element, Element | undefined>();
+    const blockOf = ({ element }: Item) => {
+      const part = scope && scope.parts.length > 1 ? scope.partOf(element) : undefined;
+      if (part && !this.partsRead.has(part)) return part;
+      const twin = twinAround(element, holder, known);
+      return twin && (!scope || scope.partOf(twin)) ? twin : undefined;
+    };
+    return [...Map.groupBy(items, (item) => blockOf(item) ?? item)].flatMap(([part, members]) =>
+      part instanceof Element && members.length > 1 ? itemOf(part, { kind: 'group', role: 'card' }, members) : members,
     );
   }
 
   private heading(item: Item, level: number): void {
+    this.endHeading(level);
     this.headings = this.headings.slice(0, level);
     const links = linksOf([item]);
     // A heading that leads elsewhere, or that the scope picks out, is an entry in its own right.
     const picked = this.scope?.partOf(item.element) === item.element;
     const leads = links?.some(({ href }) => !href.startsWith(`${location.href.split('#')[0]}#`));
-    if (this.wanted(item.element) && (leads || picked)) this.add({ kind: 'item', text: item.facts.name, links });
+    if (this.wanted(item.element)) {
+      if (leads || picked) this.add({ kind: 'item', text: item.facts.name, links });
+      else this.bare = { level, record: { kind: 'text', text: item.facts.name, section: this.section() } };
+    }
     this.headings[level] = item.facts.name ?? '';
   }
 
@@ -117,10 +151,12 @@ export class Extractor {
       this.card(item, entries);
       return;
     }
-    const outside = [...this.headings];
-    this.siblings(children);
+    const [outside, bare] = [[...this.headings], this.bare];
+    this.siblings(children, element);
     // A section's headings end with it, but the page's title does not.
-    if (facts.role !== 'main' && !children.some((child) => child.facts.level === 1)) this.headings = outside;
+    if (facts.role === 'main' || children.some((child) => child.facts.level === 1)) return;
+    this.headings = outside;
+    if (this.bare !== bare) this.endHeading(1);
   }
 
   private card(item: Item, entries: PageRecord[]): void {
@@ -138,12 +174,14 @@ export class Extractor {
 
   private paragraphs(leaves: readonly Item[]): void {
     let term: Line | undefined;
-    for (const line of linesOf(leaves)) {
+    const lines = linesOf(leaves);
+    const reads = (item: Item) => item.facts.kind === 'text' || item.element.localName === 'summary';
+    for (const [i, line] of lines.entries()) {
       const { block, items } = line;
-      if (block.localName === 'dt') {
+      const lead = term && block.localName === 'dd' ? `${textOfLine(term).replace(/:$/, '')}: ` : '';
+      if (block.localName === 'dt' && lines[i + 1]?.block.localName === 'dd') {
         term = line;
-      } else if (items.some((item) => item.facts.kind === 'text' && hasWords(wordsIn(item)))) {
-        const lead = term && block.localName === 'dd' ? `${textOfLine(term).replace(/:$/, '')}: ` : '';
+      } else if (lead || items.some((item) => reads(item) && hasWords(wordsIn(item)))) {
         const kind = lead || block.localName === 'li' ? 'item' : 'text';
         this.add({ kind, text: lead + textOfLine(line), links: linksOf(items) });
       } else {
@@ -160,19 +198,26 @@ export class Extractor {
     const laysOut = (inner: Item) => isTable(inner) || inner.facts.level !== undefined || inner.facts.role === 'frame';
     const { headers, width, rows } = readTable(item, this.sight);
     if (width === 0 || (!headers && (width === 1 || someItem(item.children, laysOut)))) return false;
-    const names = headers ?? (this.spareHeaders?.length === width ? this.spareHeaders : columnNames([], width));
+    let names = headers ?? (this.spareHeaders?.length === width ? this.spareHeaders : columnNames([], width));
     this.spareHeaders = rows.length === 0 ? headers : undefined;
     let table: number | undefined;
     let label: string | undefined;
+    const grouped = rows[0] !== undefined && isBanner(rows[0], width);
     rows.forEach((row, i) => {
+      const [above, below] = [rows[i - 1], rows[i + 1]];
       const wanted = this.wanted(row.element);
       const text = row.cells[0]?.text;
-      if (row.element.parentElement?.localName === 'tfoot') label = undefined;
+      const group = row.element.parentElement;
+      const native = row.element instanceof HTMLTableRowElement;
+      if (native && above && above.element.parentElement !== group && !isBanner(above, width)) label = undefined;
       if (isBanner(row, width)) {
-        // A cell across the table heads the rows below it. A long one, or one with no row below, is a remark.
-        const heads = text && text.length <= 80 && i + 1 < rows.length;
+        // A cell across the table heads the rows below it, unless it is a remark, as on the row above.
+        const short = text && text.length <= MAX_LABEL;
+        const heads = short && below && !isBanner(below, width) && (grouped || standsOut(row));
         if (heads) label = text;
         else if (wanted && text) this.add({ kind: 'text', text, links: linksOf(row.items) }, item.facts.name);
+      } else if (headers && isNewHeader(row, below, width)) {
+        [names, table] = [columnNames([row], width), undefined];
       } else if (wanted) {
         table ??= this.extract.headers.push(names) - 1;
         const cells = names.map((_, column) => row.cells[column]?.text ?? '');

@@ -1,4 +1,6 @@
 import { composedParent } from '../dom.ts';
+import { markedIcon } from '../meaning/icon.ts';
+import { statedName, titleOf } from '../meaning/names.ts';
 import { isEditor } from '../meaning/roles.ts';
 import type { Sight } from '../sight/sight.ts';
 import { tidy } from '../strings.ts';
@@ -6,6 +8,7 @@ import { type Item, isControl, NO_ITEMS } from '../tree/item.ts';
 import { textOf } from './words.ts';
 
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
+const STATED_HEADS = 'thead > tr > *, th[scope=col], [role=columnheader]';
 const MAX_COLUMNS = 1000;
 const BOLD = 600;
 
@@ -33,12 +36,12 @@ export function readTable(table: Item, sight: Sight): Table {
   const rows = layOut(table, sight).filter((row) => row.cells.some((cell) => cell?.text) || row.items.length > 0);
   // A last cell may claim far more columns than there are.
   const width = rows.reduce((most, { cells }) => Math.max(most, cells.indexOf(cells.at(-1)) + 1), 0);
-  let depth = rows.findIndex((row) => !isHeaderRow(row));
+  let depth = rows.findIndex((row, i) => !isHeaderRow(row) || !goesOnHeading(row, rows[i - 1], width));
   if (depth < 0) depth = rows.length;
   // A title across the table, or the label of its first group of rows, names no column.
   while (depth > 1 && isBanner(rows[depth - 1] as Row, width)) depth--;
   if (depth === 0 && rows.length > 1 && isBold(rows[0]) && !isBold(rows[1])) depth = 1;
-  const heads = rows.slice(0, depth).filter((row) => !isBanner(row, width));
+  const heads = rows.slice(0, depth).filter((row, i) => !isBanner(row, width) && (i === 0 || !isFilters(row)));
   const wording = (row: Row) => row.cells.map((cell) => cell?.text).join('\n');
   const repeats = new Set(heads.map(wording));
   const body = rows.slice(depth).filter((row) => !repeats.has(wording(row)));
@@ -71,6 +74,27 @@ function isHeaderRow({ element, cells }: Row): boolean {
     cells.every((cell) => !cell?.text || heads(cell)) &&
     (cells.length === 1 || cells.slice(1).some(heads))
   );
+}
+
+/** Tells a further header row from data that is written in header cells, such as a total. */
+function goesOnHeading(row: Row, above: Row | undefined, width: number): boolean {
+  if (!above || isBanner(row, width) || row.cells.some((cell) => cell?.element.matches(STATED_HEADS))) return true;
+  return above.cells.some((cell, column) => cell === above.cells[column + 1] || cell === row.cells[column]);
+}
+
+/** Says whether a row of the body starts a table with other columns. A total has numbers, and a header seldom. */
+export function isNewHeader(row: Row, below: Row | undefined, width: number): boolean {
+  const names = (cell: Cell | undefined) => cell?.text && (cell.element.matches(STATED_HEADS) || !/\d/.test(cell.text));
+  return row.cells.length === width && isHeaderRow(row) && row.cells.every(names) && !!below && !isHeaderRow(below);
+}
+
+function isFilters({ cells }: Row): boolean {
+  return cells.every((cell) => !cell?.text || cell.element.querySelector('input:not([type=checkbox]), select'));
+}
+
+/** Says whether a row is set off as a heading. */
+export function standsOut(row: Row): boolean {
+  return row.cells[0]?.element.matches('th, [role$=header]') || isBold(row);
 }
 
 function isBold(row: Row | undefined): boolean {
@@ -153,7 +177,16 @@ function cellsOf(row: Element, item: Item | undefined, sight: Sight): Cell[] {
     // A row that is a control has taken its text into its name.
     const folded = items.length === 0 && item && isControl(item);
     const text = folded ? tidy(sight.rawText(sight.viewOf(element), (view) => isEditor(view.element))) : textOf(items);
-    cells.push({ element, text });
+    cells.push({ element, text: text || (items.length === 0 ? iconIn(element, sight) : '') });
   }
   return cells;
+}
+
+/** Names the icon that is all of a cell, such as a tick. */
+function iconIn(cell: Element, sight: Sight): string {
+  for (let part = cell.firstElementChild; part; part = part.firstElementChild) {
+    const name = sight.viewOf(part).seen && (statedName(part, sight) || titleOf(part) || markedIcon(part));
+    if (name) return name;
+  }
+  return '';
 }

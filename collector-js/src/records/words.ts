@@ -2,6 +2,7 @@ import type { RecordLink } from '../../../schemas/types.gen.ts';
 import { composedParent } from '../dom.ts';
 import { FIELD_ROLES } from '../meaning/roles.ts';
 import { type Item, someItem } from '../tree/item.ts';
+import { abuts, withMarks } from './marks.ts';
 
 /** The items of one block of text, such as a paragraph with its links. */
 export interface Line {
@@ -25,7 +26,9 @@ export function isLeaf({ facts, children }: Item): boolean {
 }
 
 /** Gives what a person reads in a leaf. A field gives its value, which a private one does not have. */
-export function wordsIn({ element, facts, shown }: Item): string {
+export function wordsIn(item: Item): string {
+  const { element, facts, shown } = item;
+  if (facts.role === 'text' && facts.name) return withMarks(item, facts.name);
   // A searchable select's value is the text beside its empty input.
   if (facts.role === 'combobox' && element instanceof HTMLInputElement && !element.value) return '';
   if (facts.kind === 'text') return facts.role === 'img' ? '' : [facts.name, facts.value].filter(Boolean).join(' ');
@@ -54,9 +57,27 @@ function blockOf(element: Element): Element {
 
 export function textOfLine({ items }: Line): string {
   let text = '';
-  for (const words of items.map(wordsIn)) {
-    const joins = text === '' || words === '' || /^[.,;:!?)\]”’]+(\s|$)/.test(words) || /[([“‘]/.test(text.slice(-1));
-    text += joins ? words : ` ${words}`;
+  let last: Item | undefined;
+  for (const item of items) {
+    const words = wordsIn(item);
+    if (!words) continue;
+    const punctuated = /^[.,;:!?)\]”’]+(\s|$)/.test(words) || /[([“‘]/.test(text.slice(-1));
+    text += !last || punctuated || abuts(last, 'nextSibling') || abuts(item, 'previousSibling') ? words : ` ${words}`;
+    last = item;
+  }
+  return text;
+}
+
+/** Gives each line a line of text, but keeps the cells of an inner table's row on one. */
+function textOfLines(lines: readonly Line[]): string {
+  let text = '';
+  let cell: Element | undefined;
+  for (const line of lines) {
+    const words = textOfLine(line);
+    if (!words) continue;
+    const beside = cell && cell !== line.block && cell.parentElement === line.block.parentElement;
+    text += text ? `${beside ? ' | ' : '\n'}${words}` : words;
+    cell = line.block instanceof HTMLTableCellElement ? line.block : undefined;
   }
   return text;
 }
@@ -66,7 +87,7 @@ export function textOf(items: readonly Item[]): string {
   const leaves = leavesOf(items);
   const [only] = leaves;
   if (!only) return '';
-  const text = leaves.length === 1 ? wordsIn(only) : linesOf(leaves).map(textOfLine).filter(Boolean).join('\n');
+  const text = leaves.length === 1 ? wordsIn(only) : textOfLines(linesOf(leaves));
   if (text) return text;
   return leaves
     .flatMap(({ facts }) => (facts.checked ? 'checked' : facts.role === 'img' && facts.name) || [])

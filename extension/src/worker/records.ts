@@ -10,7 +10,15 @@ export async function readRecords(run: Run, { scope, ref, limit }: ReadRecords):
   if (observation.outside) throw new Fault('out_of_scope', `${url} is outside the task's scope`);
   if (observation.dialog) throw new Fault('unsupported', 'a dialog blocks the page; answer it first');
 
-  const all: Required<PageRecords> = { url, title: title ?? '', records: [], headers: [], omitted: 0, limitations: [] };
+  const all: Required<PageRecords> = {
+    url,
+    title: title ?? '',
+    records: [],
+    headers: [],
+    omitted: 0,
+    limitations: [],
+    incomplete: false,
+  };
   // A frame inside what was read is read whole. Any other is only searched for the scope.
   const inside = new Set<string | undefined>();
   for (const { id, host, limitations = [] } of documents) {
@@ -26,6 +34,7 @@ export async function readRecords(run: Run, { scope, ref, limit }: ReadRecords):
     }
     all.headers = all.headers.concat(read.headers);
     all.omitted += read.omitted;
+    all.incomplete ||= read.incomplete;
     all.limitations = [...new Set([...all.limitations, ...limitations, ...read.limitations])];
   }
   if (scope && all.records.length === 0) {
