@@ -161,21 +161,6 @@ func (t *turn) title(one *field, labels map[*schemas.Node]string) string {
 	return title + ", now empty"
 }
 
-// settled says whether the task has set a field that has kept what it got. It is changed again only on request.
-func (t *turn) settled(one *field) bool {
-	for _, entry := range slices.Backward(t.History) {
-		at := slices.IndexFunc(one.nodes, func(node *schemas.Node) bool { return node.Ref == entry.Target })
-		if at < 0 || entry.Outcome != schemas.Executed || !decide.Edits(entry.Op) || entry.Replay == nil {
-			continue
-		}
-		if node := one.nodes[at]; entry.Op != schemas.OpSelect && entry.Op != schemas.OpSetChecked {
-			return node.Error == "" && (node.Value != "" || node.Filled || entry.Op == schemas.OpUpload)
-		}
-		return holds(t.Spec, one.nodes[at], *entry.Replay)
-	}
-	return false
-}
-
 // offerEntries lists the likely entries of a field. A supply whose label names another field is left to that
 // one, which keeps a form's request about linear in its size.
 func (t *turn) offerEntries(one *field, named map[string]bool) {

@@ -133,6 +133,31 @@ form
 	}
 }
 
+func TestAnEntryThatALaterFieldOverwritesIsMadeAgain(t *testing.T) {
+	form := func(text, product string) string {
+		return fmt.Sprintf(`
+form
+  textbox "Amount" #amount value=%q
+  combobox "Product" #product value=%s options=["Tea","Rice"]
+  button "Next" #go submits`, text, product)
+	}
+	for _, c := range []struct {
+		given, becomes string
+		again          bool
+	}{
+		{"12", "1", true}, {"1", "10", true}, {"2", "12", true}, {"Pankow", "Berlin", true},
+		{"12", "12.00", false}, {"1000", "1,000", false}, {"5550102030", "+1 (555) 010-2030", false},
+	} {
+		r := start(t, schemas.Spec{Values: values("Amount", c.given)}, form("", "Tea"), `"Product" [ => Rice`, `click button "Next"`)
+		r.Then["select product=Rice"] = form(c.becomes, "Rice")
+		want := []string{"fill amount=$Amount", "select product=Rice"}
+		if c.again {
+			want = append(want, want[0])
+		}
+		require.Equal(t, append(want, "click go"), r.Play("click go"), c)
+	}
+}
+
 func TestTheQueueEndsAtWhatMatters(t *testing.T) {
 	for name, c := range map[string]struct {
 		page  string

@@ -25,6 +25,8 @@ type Decider struct {
 	queue *queue
 	// awaited is the length of the history once the last move given is in it, or 0.
 	awaited int
+	// took holds, by ref, what each field showed just after this run had filled it in.
+	took map[string]string
 	// judged holds the sieve's belief in each block of text.
 	judged map[string]float64
 }
@@ -35,11 +37,12 @@ func New(asker provider.Asker, options schemas.LoopOptions) *Decider {
 	if options.Sieve {
 		budget.TextBytes = max(budget.TextBytes, options.SieveBlocks*blockBytes)
 	}
-	return &Decider{asker: asker, options: options, budget: budget, judged: map[string]float64{}}
+	return &Decider{asker: asker, options: options, budget: budget, took: map[string]string{}, judged: map[string]float64{}}
 }
 
 // Decide gives the next move of the form in hand, or else asks the model.
 func (d *Decider) Decide(ctx context.Context, s *decide.Situation) (decide.Decision, error) {
+	d.noteFill(s)
 	t := d.newTurn(s)
 	decision, err := t.decide(ctx)
 	if d.awaited = 0; decision.Move != nil {
