@@ -42,6 +42,8 @@ type Traits struct {
 	Exact bool `json:"exact,omitempty"`
 	// Anywhere says that no place was recorded for the node, since a value names it.
 	Anywhere bool `json:"anywhere,omitempty"`
+	// Partly says that `within` may be a part of a text of its row, as the caller wrote it.
+	Partly bool `json:"partly,omitempty"`
 	// Private marks a password, code or card field. What goes into it is never saved.
 	Private bool `json:"private,omitempty"`
 }

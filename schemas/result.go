@@ -210,6 +210,8 @@ type HistoryEntry struct {
 	ActMs        float64       `json:"actMs,omitempty"`
 	// Replay is the step that would do the same again. Recipes are made of these.
 	Replay *Step `json:"replay,omitempty"`
+	// Namesakes are the buttons whose names held the step's text before it was entered.
+	Namesakes []string `json:"namesakes,omitempty"`
 }
 
 // BrowserContext is the bounded memory of where a task has been.

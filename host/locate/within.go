@@ -56,13 +56,25 @@ func Inside(p *page.Page, within string, nodes []*schemas.Node) []*schemas.Node 
 	a.partial = slices.DeleteFunc(a.partial, func(node *schemas.Node) bool {
 		return !IsItem(node) || Normal(ItemText(p, node)) != a.text.text
 	})
+	return a.keep(nodes)
+}
+
+// PartlyInside is Inside as a target's `within` means it, which a part of a text may be.
+func PartlyInside(p *page.Page, within string, nodes []*schemas.Node) []*schemas.Node {
+	if len(nodes) == 0 {
+		return nil
+	}
+	return newArea(p, within).keep(nodes)
+}
+
+func (a area) keep(nodes []*schemas.Node) []*schemas.Node {
 	positions := make([]int, len(nodes))
 	for i, node := range nodes {
-		positions[i] = p.Position(node.Ref)
+		positions[i] = a.page.Position(node.Ref)
 	}
 	var kept []*schemas.Node
 	for _, position := range a.narrow(positions) {
-		kept = append(kept, p.Nodes[position])
+		kept = append(kept, a.page.Nodes[position])
 	}
 	return kept
 }

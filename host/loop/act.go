@@ -67,7 +67,10 @@ func (r *run) entryFor(m move) schemas.HistoryEntry {
 		step.Text = new(r.Redactor.Text(*step.Text))
 	}
 	if !m.Aside || step.Op == schemas.OpNavigate {
-		entry.Replay = recipe.Record(r.page, step)
+		entry.Replay, entry.Namesakes = recipe.Record(r.page, step), recipe.Namesakes(r.page, step, r.Shown)
+	}
+	if next := r.Progress.StepsDone; entry.Replay != nil && !m.Aside && next < len(r.Shown.Steps) && (m.Decider == "steps" || m.Decider == "recipe") {
+		recipe.KeepRows(r.page, entry.Replay, step, r.Shown.Steps[next], r.Shown)
 	}
 	return entry
 }

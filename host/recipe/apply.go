@@ -101,7 +101,7 @@ func forAnyValue(traits *schemas.Traits) *schemas.Traits {
 	if traits == nil {
 		return nil
 	}
-	return &schemas.Traits{Exact: true, Anywhere: true, Private: traits.Private}
+	return &schemas.Traits{Exact: true, Anywhere: true, Partly: traits.Partly, Private: traits.Private}
 }
 
 // rewrite gives a copy of the recipe, with each text that may hold slots passed through change. It is told

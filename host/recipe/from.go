@@ -30,18 +30,18 @@ func From(spec schemas.Spec, history []schemas.HistoryEntry) (*schemas.Recipe, e
 	if len(done) == 0 {
 		return nil, errors.New("the task took no step, so there is nothing to save")
 	}
-	w := newWriter(spec)
+	w := newWriter(spec, done)
 	r := &schemas.Recipe{Format: schemas.RecipeFormat, AllowOrigins: spec.AllowOrigins}
 	for _, entry := range done {
 		r.Steps = append(r.Steps, w.parameterise(*entry.Replay))
 	}
 	for i, step := range r.Steps {
-		r.Steps[i] = w.step(step)
+		r.Steps[i] = w.step(step, r.Steps[i:])
 	}
 	for _, check := range spec.Checks {
 		r.Checks = append(r.Checks, w.check(check))
 	}
-	r.URL = w.address(start)
+	r.URL = w.address(start, r.Steps)
 	r.Parameters = w.parameters(r)
 	w.values = slices.DeleteFunc(w.values, func(value schemas.Value) bool {
 		return !slices.ContainsFunc(r.Parameters, func(kept schemas.Parameter) bool { return kept.Label == value.Label })
@@ -74,10 +74,17 @@ func carriedOut(history []schemas.HistoryEntry) []schemas.HistoryEntry {
 type writer struct {
 	values values
 	hidden *policy.Redactor
+	// fields tells, for each value that was made of a step's text, which field got it.
+	fields map[string]schemas.Target
+	// namesakes are the names that repeat a value by chance.
+	namesakes []string
 }
 
-func newWriter(spec schemas.Spec) *writer {
-	w := &writer{values: slices.Clone(spec.Values), hidden: &policy.Redactor{}}
+func newWriter(spec schemas.Spec, done []schemas.HistoryEntry) *writer {
+	w := &writer{values: slices.Clone(spec.Values), hidden: &policy.Redactor{}, fields: map[string]schemas.Target{}}
+	for _, entry := range done {
+		w.namesakes = append(w.namesakes, entry.Namesakes...)
+	}
 	for _, secret := range spec.Secrets {
 		w.hidden.Add(secret.Label, secret.Text)
 	}
@@ -94,11 +101,7 @@ func newWriter(spec schemas.Spec) *writer {
 
 // parameterise makes a step take its text or option from a parameter.
 func (w *writer) parameterise(step schemas.Step) schemas.Step {
-	text := step.Option
-	if step.Text != nil {
-		text = *step.Text
-	}
-	if text != "" && step.Value == "" {
+	if text := textOf(step, nil); text != "" && step.Value == "" {
 		step.Text, step.Option, step.Value = nil, "", w.labelFor(text, step.Target)
 	}
 	if value, known := w.values.get(step.Value); known {
@@ -121,9 +124,11 @@ func (w *writer) labelFor(text string, field *schemas.Target) string {
 		if !taken {
 			sensitive := w.hidden.Text(text) != text || policy.HasPlaceholder(text)
 			w.values = append(w.values, schemas.Value{Label: label, Text: text, Sensitive: sensitive})
+			w.fields[label] = *field
 			return label
 		}
-		if value.Text == text && !value.Sensitive {
+		first, made := w.fields[value.Label]
+		if value.Text == text && !value.Sensitive && (!made || first.Within == field.Within) {
 			return value.Label
 		}
 		label = fmt.Sprint(name, " ", n)
@@ -131,11 +136,11 @@ func (w *writer) labelFor(text string, field *schemas.Target) string {
 }
 
 // step puts slots into the words that repeat a value, so that a click on a search result follows the search.
-func (w *writer) step(step schemas.Step) schemas.Step {
+func (w *writer) step(step schemas.Step, later []schemas.Step) schemas.Step {
 	// A field keeps its name whatever goes into it, even where it shows its value as its name.
 	isField := step.Value != "" || step.Text != nil || step.Secret != "" || step.File != ""
 	step.Target, step.To = w.target(step.Target, isField), w.target(step.To, false)
-	step.URL = w.address(step.URL)
+	step.URL = w.address(step.URL, later)
 	if step.Check != nil {
 		step.Check = new(w.check(*step.Check))
 	}
@@ -148,14 +153,21 @@ func (w *writer) target(t *schemas.Target, isField bool) *schemas.Target {
 	}
 	written := *t
 	written.Name, written.Within = w.hidden.Text(t.Name), w.values.slottedName(w.hidden.Text(t.Within))
-	if !isField {
+	if !isField && (t.Role != "button" || t.Within != "" || !slices.Contains(w.namesakes, t.Name)) {
 		written.Name = w.values.slottedName(written.Name)
 	}
 	return &written
 }
 
-func (w *writer) address(address string) string {
-	return w.values.slottedAddress(w.hidden.Text(address))
+// address keeps its path for a value that a later step enters: the page at which a name is edited is not the new name's.
+func (w *writer) address(address string, later []schemas.Step) string {
+	if address == "" {
+		return ""
+	}
+	earlier := slices.DeleteFunc(slices.Clone(w.values), func(value schemas.Value) bool {
+		return slices.ContainsFunc(later, func(step schemas.Step) bool { return step.Value == value.Label })
+	})
+	return w.values.slottedQuery(earlier.slottedPath(w.hidden.Text(address)))
 }
 
 func (w *writer) check(check schemas.Check) schemas.Check {

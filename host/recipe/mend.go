@@ -19,7 +19,7 @@ func Mend(r *schemas.Recipe, spec schemas.Spec, history []schemas.HistoryEntry) 
 		policy.Origin(cmp.Or(spec.URL, history[0].URL)) != policy.Origin(planned.URL) {
 		return nil
 	}
-	w := newWriter(spec)
+	w := newWriter(spec, done)
 	recorded := filled(r, defaults(r))
 	mended := *r
 	mended.Steps = nil
@@ -29,7 +29,7 @@ func Mend(r *schemas.Recipe, spec schemas.Spec, history []schemas.HistoryEntry) 
 		if own >= 0 && (entry.Decider == "recipe" || !reflect.DeepEqual(planned.Steps[own], recorded.Steps[own])) {
 			mended.Steps = append(mended.Steps, r.Steps[own])
 		} else {
-			mended.Steps = append(mended.Steps, w.learnt(*entry.Replay, defaults(r)))
+			mended.Steps = append(mended.Steps, w.learnt(*entry.Replay, spec.Steps[i:], defaults(r)))
 		}
 	}
 	mended.Parameters = slices.Clone(r.Parameters)
@@ -53,8 +53,8 @@ func indexNear(steps []schemas.Step, step schemas.Step, i int) int {
 }
 
 // learnt writes a step of this run for a recipe whose defaults may be other values.
-func (w *writer) learnt(step schemas.Step, defaults values) schemas.Step {
-	step = w.step(w.parameterise(step))
+func (w *writer) learnt(step schemas.Step, later []schemas.Step, defaults values) schemas.Step {
+	step = w.step(w.parameterise(step), later)
 	for _, t := range []*schemas.Target{step.Target, step.To} {
 		if t != nil && defaults.fill(t.Name+t.Within, verbatim) != w.values.fill(t.Name+t.Within, verbatim) {
 			t.Traits = forAnyValue(t.Traits)

@@ -82,24 +82,47 @@ func (v values) slotted(text string) string {
 // and no number, which could as well be a page's or a row's.
 func (v values) slottedName(name string) string {
 	for _, value := range v {
-		if !value.Sensitive && name != "" && page.Fold(name) == page.Fold(value.Text) && strings.Trim(name, "0123456789") != "" {
+		if !value.Sensitive && isAllOf(page.Fold(name), page.Fold(value.Text)) {
 			return slotFor(value.Label)
 		}
 	}
 	return v.slotted(name)
 }
 
-// slottedAddress puts a slot in place of each query value that is one of the values.
-func (v values) slottedAddress(address string) string {
+func isAllOf(name, text string) bool { return name == text && strings.Trim(name, "0123456789") != "" }
+
+// recognised says whether slottedName would find a text in a name. Both are folded.
+func recognised(name, text string) bool {
+	return isAllOf(name, text) || utf8.RuneCountInString(text) >= minPartChars && page.HasPhrase(name, text)
+}
+
+// slotOf gives the slot for a part of an address that is one of the values, or else the part.
+func (v values) slotOf(part string, unescape func(string) (string, error)) string {
+	text, _ := unescape(part)
+	for _, value := range v {
+		if !value.Sensitive && value.Text == text && utf8.RuneCountInString(text) >= minPartChars {
+			return slotFor(value.Label)
+		}
+	}
+	return part
+}
+
+// slottedPath puts a slot in place of each segment of an address's path that is one of the values.
+func (v values) slottedPath(address string) string {
+	const beforePath = 3 // the scheme, nothing and the host
+	end := strings.IndexAny(address+"?", "?#")
+	segments := strings.Split(address[:end], "/")
+	for i := beforePath; i < len(segments); i++ {
+		segments[i] = v.slotOf(segments[i], url.PathUnescape)
+	}
+	return strings.Join(segments, "/") + address[end:]
+}
+
+// slottedQuery puts a slot in place of each query value that is one of the values.
+func (v values) slottedQuery(address string) string {
 	return queryValue.ReplaceAllStringFunc(address, func(found string) string {
 		name, escaped, _ := strings.Cut(found, "=")
-		text, _ := url.QueryUnescape(escaped)
-		for _, value := range v {
-			if !value.Sensitive && value.Text == text && utf8.RuneCountInString(text) >= minPartChars {
-				return name + "=" + slotFor(value.Label)
-			}
-		}
-		return found
+		return name + "=" + v.slotOf(escaped, url.QueryUnescape)
 	})
 }
 

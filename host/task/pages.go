@@ -68,7 +68,7 @@ func paged(whole *schemas.Summary) []*schemas.Summary {
 	first := head(whole)
 	p := &pager{pages: []*schemas.Summary{first}, room: schemas.MaxReplyCost - schemas.ReplyCost(first)}
 	history := edited(whole.History, func(entry *schemas.HistoryEntry) {
-		entry.Replay, entry.Alternatives = nil, nil
+		entry.Replay, entry.Namesakes, entry.Alternatives = nil, nil, nil
 		clip(400, &entry.Label, &entry.URL, &entry.Context, &entry.Note, &entry.Stage)
 	})
 	keepFree := min(p.room/2, minNodeCost*4*countNodes(whole.Evidence))

@@ -40,7 +40,11 @@ type search struct {
 }
 
 func (s search) placed(nodes []*schemas.Node) []*schemas.Node {
-	nodes = inside(s.page, s.target.Within, nodes)
+	if s.target.Traits.Partly && s.target.Within != "" {
+		nodes = locate.PartlyInside(s.page, s.target.Within, nodes)
+	} else {
+		nodes = inside(s.page, s.target.Within, nodes)
+	}
 	if lead := s.target.Traits.Lead; lead != "" {
 		return where(nodes, func(node *schemas.Node) bool { return hasText(s.page, locate.ItemOf(s.page, node), lead) })
 	}
