@@ -40,6 +40,8 @@ type Traits struct {
 	Others []string `json:"others,omitempty"`
 	// Exact says that the name is data, such as a customer's, so that other words mean another node.
 	Exact bool `json:"exact,omitempty"`
+	// For holds the name and row as they were recorded, where slots now stand in them. The traits are that node's.
+	For string `json:"for,omitempty"`
 	// Anywhere says that no place was recorded for the node, since a value names it.
 	Anywhere bool `json:"anywhere,omitempty"`
 	// Partly says that `within` may be a part of a text of its row, as the caller wrote it.

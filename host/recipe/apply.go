@@ -81,18 +81,26 @@ func defaults(r *schemas.Recipe) values {
 
 // filled gives the recipe with the values in its slots.
 func filled(r *schemas.Recipe, given values) *schemas.Recipe {
-	run, recorded := rewrite(r, given.fill), rewrite(r, defaults(r).fill)
+	run := rewrite(r, given.fill)
 	for i, step := range run.Steps {
 		if value, known := given.get(step.Value); known {
 			run.Steps[i].Value = value.Label
 		}
-		for _, pair := range [][2]*schemas.Target{{step.Target, recorded.Steps[i].Target}, {step.To, recorded.Steps[i].To}} {
-			if t, was := pair[0], pair[1]; t != nil && (t.Name != was.Name || t.Within != was.Within) {
+		for _, pair := range [][2]*schemas.Target{{step.Target, r.Steps[i].Target}, {step.To, r.Steps[i].To}} {
+			t, written := pair[0], pair[1]
+			if t != nil && t.Traits != nil && page.Fold(wordsOf(t)) != page.Fold(cmp.Or(t.Traits.For, wordsOf(written))) {
 				t.Traits = forAnyValue(t.Traits)
 			}
 		}
 	}
 	return run
+}
+
+func wordsOf(t *schemas.Target) string {
+	if t.Within == "" {
+		return t.Name
+	}
+	return t.Name + " in " + t.Within
 }
 
 // forAnyValue drops the traits of a recorded node, for a target whose values now name another. The link or id

@@ -156,6 +156,10 @@ func (w *writer) target(t *schemas.Target, isField bool) *schemas.Target {
 	if !isField && (t.Role != "button" || t.Within != "" || !slices.Contains(w.namesakes, t.Name)) {
 		written.Name = w.values.slottedName(written.Name)
 	}
+	if t.Traits != nil && slot.MatchString(wordsOf(&written)) {
+		written.Traits = new(*t.Traits)
+		written.Traits.For = w.hidden.Text(wordsOf(t))
+	}
 	return &written
 }
 

@@ -93,6 +93,17 @@ func TestAnotherValueNeverLeadsToTheRecordedOrASimilarItem(t *testing.T) {
 	}
 }
 
+func TestAnEditedFileNeverLeadsToTheRecordedItem(t *testing.T) {
+	for name, edit := range map[string]func(*schemas.Recipe){
+		"another default": func(r *schemas.Recipe) { r.Parameters[0].Default = new("gloves") },
+		"a misspelt slot": func(r *schemas.Recipe) { r.Steps[2].Target.Name = "{{Qeury}}" },
+	} {
+		r := search(t)
+		edit(r)
+		assert.Empty(t, found(apply(t, r).Steps[2]), name)
+	}
+}
+
 func TestASmallNumberIsAParameterOfItsFieldAlone(t *testing.T) {
 	r, err := recipe.From(schemas.Spec{Checks: []schemas.Check{{Kind: "field_equals", Name: "Quantity", Value: "1"}}},
 		ran(t, "steps", `{"op":"fill","target":{"ref":"note"},"text":"1"},{"op":"fill","target":{"ref":"quantity"},"text":"1"},
