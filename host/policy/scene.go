@@ -127,8 +127,11 @@ func picksCommand(node *schemas.Node) bool {
 	if node.Role == "radio" && node.Checked != nil && *node.Checked {
 		return isCommand(nil, lexicon.Read(node.Name))
 	}
+	if node.Role != "combobox" {
+		return false
+	}
 	label := lexicon.Read(node.Value)
-	return node.Role == "combobox" && isCommand(node, label) && gravity(label) != ""
+	return isCommand(node, label) && gravity(label) != ""
 }
 
 // question gives the words that the control answers: its dialog's, or the last few before it.

@@ -109,6 +109,40 @@ var languages = sync.OnceValue(func() []language {
 	return all
 })
 
+// core is a phrase without the spaces around it, since striking another one out adds spaces.
+type core struct {
+	text     string
+	language int
+}
+
+var coresByFirstByte = sync.OnceValue(func() (index *[256][]core) {
+	index = new([256][]core)
+	for i, l := range languages() {
+		for _, phrases := range l {
+			for _, phrase := range phrases {
+				text := strings.TrimSpace(phrase)
+				index[text[0]] = append(index[text[0]], core{text, i})
+			}
+		}
+	}
+	return index
+})
+
+// languagesIn gives the languages that may have a phrase in the words. The others have nothing to say of them.
+func languagesIn(words string) []language {
+	all, index := languages(), coresByFirstByte()
+	var found []language
+	met := make([]bool, len(all))
+	for at := range len(words) {
+		for _, c := range index[words[at]] {
+			if !met[c.language] && strings.HasPrefix(words[at:], c.text) {
+				met[c.language], found = true, append(found, all[c.language])
+			}
+		}
+	}
+	return found
+}
+
 func pattern(phrase string) string {
 	words := normal(phrase)
 	unspaced := strings.ContainsFunc(words, func(r rune) bool {
@@ -123,6 +157,8 @@ func pattern(phrase string) string {
 	return words
 }
 
+var ands = strings.NewReplacer("&", " and ", "+", " and ")
+
 // normal gives a text's words in lower case and without accents, each between spaces.
 func normal(text string) string {
 	const maxBytes = 2000
@@ -134,7 +170,7 @@ func normal(text string) string {
 			return 'i'
 		}
 		return r
-	}, norm.NFKD.String(strings.NewReplacer("&", " and ", "+", " and ").Replace(page.Clip(text, maxBytes))))
+	}, norm.NFKD.String(ands.Replace(page.Clip(text, maxBytes))))
 	return " " + strings.Join(page.Words(norm.NFC.String(plain)), " ") + " "
 }
 
@@ -144,13 +180,13 @@ func (l language) has(text string, classes ...Class) bool {
 
 // leads says whether a phrase of the classes stands where the language puts a label's verb.
 func (l language) leads(text string, classes ...Class) bool {
-	lastWord := text[strings.LastIndex(text[:len(text)-1], " "):]
+	lastWord, verbLast := text[strings.LastIndex(text[:len(text)-1], " "):], l[grammar] != nil
 	return l.any(classes, func(phrase string) bool {
 		if strings.HasPrefix(text, phrase) || strings.HasPrefix(text[1:], phrase) {
 			return true
 		}
-		isStem := phrase[0] == ' ' && strings.HasPrefix(lastWord, phrase)
-		return l[grammar] != nil && (isStem || strings.HasSuffix(text, phrase) || strings.HasSuffix(text[:len(text)-1], phrase))
+		return verbLast && (phrase[0] == ' ' && strings.HasPrefix(lastWord, phrase) ||
+			strings.HasSuffix(text, phrase) || strings.HasSuffix(text[:len(text)-1], phrase))
 	})
 }
 

@@ -49,7 +49,7 @@ var currencySign = regexp.MustCompile(`\p{Sc}|\d[.,]\d\d\b`)
 func Read(text string) Label {
 	words := normal(currencySign.ReplaceAllString(text, " money "))
 	var gravest Label
-	for _, l := range languages() {
+	for _, l := range languagesIn(words) {
 		if read := l.read(words); read.Meaning > gravest.Meaning || read.Meaning == gravest.Meaning && read.Leading {
 			gravest = read
 		}
@@ -116,7 +116,7 @@ var sentence = regexp.MustCompile(`(?s).+?(?:[?？؟。！\n]|[.!](?:\s|$)|$)`)
 // Announces says whether a text asks about, or warns of, something that cannot be taken back.
 func Announces(text string) bool {
 	words := normal(text)
-	for _, l := range languages() {
+	for _, l := range languagesIn(words) {
 		// "Are you sure?" about a filter is no warning.
 		if l.has(words, Trivial) && !l.has(l.without(words, Trivial), Holding, commit, deal) {
 			return false
@@ -124,7 +124,7 @@ func Announces(text string) bool {
 	}
 	for _, part := range sentence.FindAllString(text, -1) {
 		words, asks := normal(part), strings.ContainsAny(part, "?？؟")
-		for _, l := range languages() {
+		for _, l := range languagesIn(words) {
 			if l.announces(l.without(words, lookalike), asks) {
 				return true
 			}
