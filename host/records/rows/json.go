@@ -122,16 +122,36 @@ func (s *source) object(decoder *json.Decoder) error {
 	if err := s.close(decoder); err != nil || streamed {
 		return err
 	}
-	lists := slices.DeleteFunc(slices.Clone(row.Fields), func(f Field) bool { return !f.Value.IsArray() || !f.Value.Get("0").IsObject() })
+	lists := listsIn(row.Fields)
+	if keyed := slices.DeleteFunc(slices.Clone(lists), func(list gjson.Result) bool {
+		return !Row{Fields: FieldsOf(list.Get("0"))}.Get(s.key).Exists()
+	}); len(keyed) > 0 {
+		lists = keyed
+	}
 	if row.Get(s.key).Exists() || len(lists) != 1 {
 		return s.emit(row.Line, row.Fields, "")
 	}
-	for _, value := range lists[0].Value.Array() {
+	for _, value := range lists[0].Array() {
 		if err := s.value(row.Line, value.Raw); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// listsIn finds the lists that may hold records, also within wrappers such as {"data": {"items": []}}.
+func listsIn(fields []Field) (lists []gjson.Result) {
+	for _, field := range fields {
+		if field.Value.IsArray() && (len(fields) == 1 || field.Value.Get("0").IsObject()) {
+			lists = append(lists, field.Value)
+		}
+	}
+	for _, field := range fields {
+		if lists == nil && (len(fields) == 1 || SameName(field.Name, "data")) {
+			lists = listsIn(FieldsOf(field.Value))
+		}
+	}
+	return lists
 }
 
 // decode reads one value, and gives the line where it starts.

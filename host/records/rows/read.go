@@ -102,7 +102,9 @@ func (r *Reader) read(name string, raw io.Reader, each func(Row) error) error {
 		return fmt.Errorf("%s is not a text file: save it as CSV UTF-8 or JSONL, not compressed", name)
 	}
 	file := &source{name: name, key: r.Key, in: buffered, line: 1, each: each}
-	file.oldMac = bytes.IndexByte(sample, '\n') < 0
+	// The first line's end decides, since a cell may hold line feeds.
+	first, _, _ := bytes.Cut(sample, []byte("\n"))
+	file.oldMac = len(first) == len(sample) || bytes.Contains(bytes.TrimRight(first, "\r"), []byte("\r"))
 	return file.parse(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(sample)))
 }
 

@@ -52,6 +52,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"list.jsonl":     "[\n" + first + ",\n" + second + "\n]",
 		"records.json":   "{\"count\":2,\"records\":[\n" + first + ",\n" + second + "\n]}",
 		"wrapped.json":   `{"tags":["a"],"data":[` + first + "," + second + "]}",
+		"nested.json":    `{"meta":{},"data":{"next":null,"items":[` + first + "," + second + "]}}",
+		"errors.json":    `{"errors":[{"code":1}],"items":[` + first + "," + second + "]}",
 		"pretty.ndjson":  "{\n" + first[1:] + "\n{\n" + second[1:],
 	} {
 		for _, name := range []string{name, "-"} {
@@ -72,6 +74,9 @@ func TestAwkwardLinesAreReadOrNamed(t *testing.T) {
 		{"a.csv", "id,text\n1,A 5\" screen\n2,\"Hi\" she said\n", []string{`1=A 5" screen`, `2="Hi" she said`}},
 		{"a.csv", "id,text\n1,a,b\n\nlost\n3,\"open\n4,x\n", []string{"line 2: it has 3 cells ", "line 4: it has one cell", "line 5: a quote is not "}},
 		{"a.jsonl", "{\"id\":1,\n\n7\n\"word\"\n{\"id\":12345678901234567890,\"text\":null}", []string{"line 1: it is not valid", "line 3: it is neither a", "=word", "12345678901234567890="}},
+		{"a.csv", "id,type,body\n1,voice,a\n2,text,b\n3,image,c\n", []string{"1=", "2=", "3="}},
+		{"a.csv", "id,text\r1,\"a\nb\"\r2,c\r", []string{"1=a\nb", "2=c"}},
+		{"a.json", `{"texts": ["a", "b"]}`, []string{"=a", "=b"}},
 		{"a.json", "[\n \"a\",\n [\n1]]", []string{"=a", "line 3: it is neither a"}},
 		{"a.md", "[A link](x), then\r\ntext, more\n", []string{"=[A link](x), then\ntext, more"}},
 		{"a.csv", ",id,comment\n0,7,a\n1,8,b\n", []string{"7=", "8="}},

@@ -86,12 +86,27 @@ func headerOf(table [][]string, key string) (header int, keyed bool) {
 		return filled(cells) >= usual || cells[0] == "" && filled(cells) == usual-1
 	})
 	for i, cells := range table {
-		holdsKey := slices.ContainsFunc(cells, func(cell string) bool { return SameName(cell, key) })
+		holdsKey := placeOf(key, cells) >= 0
+		if holdsKey && i > full && counts[i] > 1 && counts[i] <= counts[full] && isData(table, i, key) {
+			break
+		}
 		if holdsKey && (counts[i] > 1 || i == full || len(cells) == 1 && usual == 1 || i == 0 && len(cells) == 1 && i+1 != full) {
 			return i, true
 		}
 	}
 	return full, false
+}
+
+func placeOf(key string, cells []string) int {
+	return slices.IndexFunc(cells, func(cell string) bool { return SameName(cell, key) })
+}
+
+// isData says whether a row holds the key as a value, as in a column of message types: it has digits, or another
+// row has the key there too.
+func isData(table [][]string, row int, key string) bool {
+	return strings.ContainsAny(strings.Join(table[row], ""), "0123456789") || slices.ContainsFunc(table, func(other []string) bool {
+		return placeOf(key, other) == placeOf(key, table[row]) && !slices.Equal(other, table[row])
+	})
 }
 
 func filled(cells []string) (count int) {

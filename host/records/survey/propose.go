@@ -81,7 +81,8 @@ func (s *Survey) Propose(ctx context.Context) error {
 		}
 	}
 	s.proposal = &Proposal{Question: options.Propose, Sample: len(sample), Criteria: criteria}
-	return s.setCategories(records.Options(gjson.ParseBytes(criteria)))
+	// Labels can name these categories, so they are read only now.
+	return cmp.Or(s.setCategories(records.Options(gjson.ParseBytes(criteria))), s.readLabels())
 }
 
 func writeCategories(ctx context.Context, model *textmodel.Client, input any) ([]byte, error) {

@@ -58,11 +58,13 @@ type Plan struct {
 
 // Survey is a survey whose input has been read. Close it when done.
 type Survey struct {
-	options  Options
-	started  time.Time
-	spool    *spool
-	labels   labels
-	proposal *Proposal
+	options Options
+	started time.Time
+	spool   *spool
+	labels  labels
+	// strangers are the labelled ids that no record has.
+	strangers []string
+	proposal  *Proposal
 	// screen is nil without a screening question.
 	screen, answers *journal
 	failures        map[string]int
@@ -80,8 +82,16 @@ func Open(ctx context.Context, options Options) (*Survey, error) {
 		return nil, fmt.Errorf("%s: %w", options.SpecPath, err)
 	}
 	var err error
-	s.spool, err = readInput(ctx, s.options)
-	return s, err
+	if s.spool, err = readInput(ctx, s.options); err != nil {
+		return nil, err
+	}
+	if options.Propose == "" {
+		if err := s.readLabels(); err != nil {
+			s.Close()
+			return nil, err
+		}
+	}
+	return s, nil
 }
 
 // Close removes the survey's temporary file.
@@ -94,7 +104,13 @@ func (s *Survey) Records() int { return s.spool.count }
 func (s *Survey) Input() Input { return s.spool.Input }
 
 // Notes say what of the input was left out or changed.
-func (s *Survey) Notes() []string { return s.spool.notes(s.options) }
+func (s *Survey) Notes() []string {
+	notes := s.spool.notes(s.options)
+	if len(s.strangers) > 0 {
+		notes = append(notes, fmt.Sprintf("Labels left out, since no record has their id (such as %.40q): %d.", s.strangers[0], len(s.strangers)))
+	}
+	return notes
+}
 
 // Plan finds what earlier runs have answered, and estimates the rest.
 func (s *Survey) Plan() (plan Plan, err error) {
@@ -165,7 +181,7 @@ func (s *Survey) Run(ctx context.Context, plan Plan) (*Report, error) {
 		return nil, provider.ErrNotConfigured
 	}
 	// Whatever else can fail does so before anything is paid for.
-	if err := cmp.Or(s.readLabels(), prepareFolder(s.options.Folder)); err != nil {
+	if err := prepareFolder(s.options.Folder); err != nil {
 		return nil, err
 	}
 	export, err := s.openExport()

@@ -192,11 +192,13 @@ func TestSurveySaysWhatItLeftOut(t *testing.T) {
 func TestSurveyRefusesBadInputBeforeItPays(t *testing.T) {
 	d := newDesk(t)
 	d.write("labels.csv", "id,topic\n1,sales\n")
+	d.write("twice.csv", "id,topic\n1,login\n1,billing\n")
 	d.write("strangers.csv", "id,topic\n99,login\n")
 	d.write("empty.csv", "id,text\n")
 	for _, c := range [][3]string{
 		{"", "--text-field body", `no record has the field "body"; the first has "ID", "Plan", "Text"`},
 		{"", "--labels labels.csv", `labels.csv line 2: topic is "sales": write one of billing, login, other`},
+		{"", "--labels twice.csv --dry-run", `twice.csv line 3: an earlier row gives "1" another topic`},
 		{"", "--labels strangers.csv", "labels none of the records"},
 		{"", "--export tickets.csv", "would overwrite"},
 		{"", "--export missing/out.csv", "cannot write"},
@@ -215,6 +217,15 @@ func TestSurveyRefusesBadInputBeforeItPays(t *testing.T) {
 		require.Contains(t, problem, c[2])
 	}
 	require.Zero(t, d.jev.Counts().Calls)
+}
+
+func TestLabelsGoByNameAndNoneIsDroppedInSilence(t *testing.T) {
+	d := newDesk(t)
+	d.write("spec.json", strings.Replace(ticketSpec, `"calm", "annoyed", "furious"`, `"1", "2", "3"`, 1))
+	d.write("labels.csv", "id,mood,refund\n1.0,3.0,\n2,2,\n4,1,\n1,,yes\n77,1,\n")
+	report := d.survey(0, "--input tickets.csv --labels labels.csv")
+	require.JSONEq(t, `[[3,1],1]`, report.Get("[calibration.mood.[n,accuracy],calibration.refund.n]").Raw)
+	require.Contains(t, report.Get("notes.0").Str, `no record has their id (such as "77"): 1.`)
 }
 
 func TestSurveyCalibratesAgainstLabels(t *testing.T) {
