@@ -58,7 +58,7 @@ func (r *run) gather(ctx context.Context, m move) *halt {
 		if stop := r.unlessSignedOut(&halt{reason: schemas.TargetNotFound}); stop.reason == schemas.LoginRequired && !record.HasList(reading) {
 			return stop
 		}
-		fresh, moved := g.Take(reading)
+		fresh, moved := g.Take(reading, g.turned)
 		if g.version, g.started = r.page.Version, true; moved {
 			g.turned, g.idleScrolls, g.wait = false, 0, patience{}
 		}

@@ -36,6 +36,8 @@ type Gatherer struct {
 	series string
 	// kept has the task's records, and met all that this list's pages have shown.
 	kept, met tally
+	// shown is the list as it last stood.
+	shown []schemas.Record
 	// strays are the records outside the list that came with the latest new content.
 	strays []schemas.Record
 }
@@ -77,20 +79,61 @@ func mainSeries(reading []schemas.Record) string {
 }
 
 // Take gives the reading's records that are of the list and new to the task. It also says whether the list has moved
-// on, which it may have done with none but duplicates.
-func (g *Gatherer) Take(reading []schemas.Record) (fresh []schemas.Record, moved bool) {
+// on, which it may have done with none but duplicates. Turned says that a control for more was clicked since then.
+func (g *Gatherer) Take(reading []schemas.Record, turned bool) (fresh []schemas.Record, moved bool) {
 	if g.series == "" {
 		g.series = mainSeries(reading)
 	}
 	outside := func(r schemas.Record) bool { return Series(r) != g.series }
-	listed := slices.DeleteFunc(slices.Clone(reading), outside)
+	reading = g.asFirstShown(reading, turned)
 	unmet := g.met.add(reading)
+	listed := slices.DeleteFunc(slices.Clone(reading), outside)
+	// One page's entries may all be a single line, and the next one's not.
+	if other := otherEntries[g.series]; count(unmet, g.series) == 0 && count(unmet, other) > 1 && (len(listed) == 0 || len(listed) < len(g.shown)) {
+		g.strays = nil
+		return g.kept.add(slices.DeleteFunc(unmet, func(r schemas.Record) bool { return Series(r) != other })), true
+	}
+	if len(listed) > 0 && (len(listed) >= len(g.shown) || count(unmet, g.series) > 0) {
+		g.shown = listed
+	}
 	if len(listed) > 0 {
 		g.strays = nil
 	} else if len(unmet) > 0 {
 		g.strays = slices.Clone(unmet)
 	}
 	return g.kept.add(listed), len(slices.DeleteFunc(unmet, outside)) > 0
+}
+
+var otherEntries = map[string]string{
+	string(schemas.RecordCard): string(schemas.RecordItem), string(schemas.RecordItem): string(schemas.RecordCard),
+}
+
+func count(list []schemas.Record, series string) (n int) {
+	for _, r := range list {
+		if Series(r) == series {
+			n++
+		}
+	}
+	return n
+}
+
+// asFirstShown undoes changes within entries that have stayed in their places, such as a count of likes or "2 minutes
+// ago". Their titles and links must tell them apart. After a click, a list that has not grown is another page.
+func (g *Gatherer) asFirstShown(reading []schemas.Record, turned bool) []schemas.Record {
+	same, names := slices.Clone(reading), map[string]bool{"": true}
+	for i, r := range reading {
+		if at := len(names) - 1; at < len(g.shown) && Series(r) == g.series {
+			name := r.Title + Href(r)
+			if names[name] || name != g.shown[at].Title+Href(g.shown[at]) || r.Kind == schemas.RecordRow {
+				return reading
+			}
+			same[i], names[name] = g.shown[at], true
+		}
+	}
+	if turned && count(reading, g.series) <= len(g.shown) {
+		return reading
+	}
+	return same
 }
 
 // Strays gives what the last page showed in place of the list, if that is more than a message. An entry that is
