@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"strconv"
 
 	"github.com/invopop/jsonschema"
 	"github.com/mark3labs/mcp-go/server"
@@ -14,7 +16,17 @@ import (
 
 const defaultWaitMs = 25000
 
-var errTools = errors.New("page tools come from the user's own files, through `jev run` or `jev research`, and not over MCP")
+// checkTools lets an agent list only scripts that the user reads whole and confirms: it could call any script read-only.
+func checkTools(listed []schemas.PageTool) error {
+	for _, tool := range listed {
+		// A reply spends two on a plain character, and more on one that it escapes.
+		tooLong := schemas.ReplyCost(strconv.Quote(tool.Source)) > 2*schemas.MaxShownScript
+		if tool.ReadOnly || tool.Config != nil || tooLong {
+			return fmt.Errorf("over MCP the user reads and confirms the tool %.80q, so it takes no readOnly, no config and under %d bytes of source, fewer with many quotation marks", tool.ID, schemas.MaxShownScript)
+		}
+	}
+	return nil
+}
 
 type idArguments struct {
 	schemas.SessionArgument
@@ -74,7 +86,7 @@ func (t tools) taskTools() []server.ServerTool {
 		tool("jev_run", "Carry out a browser task from a goal, steps or a recipe, and verify it. Irreversible actions stop for confirmation. "+
 			"Steps: click, hover {target}; fill {target, text}; fill_secret {target, secret: label}; select {target, option}; set_checked {target, checked}; "+
 			"press {key}; drag {target, to}; upload {target, file: label}; navigate {url}; wait_for {target or check}; collect {target?}, or {limit, next?} for a list's records across pages or scrolling. "+
-			"A target is {name, role?, within?} as a person would call it, or {ref}.", controls, t.run),
+			"A target is {name, role?, within?} as a person would call it, or {ref}. tools: [{id, description, source}], page scripts for Jev to pick, each confirmed.", controls, t.run),
 		tool("jev_wait", "Wait until a running task stops.", reads, t.wait),
 		tool("jev_resume", "Go on with a stopped task in its tab. A patch replaces whole fields of jev_run; its steps replace those not yet done.", controls, t.resume),
 		tool("jev_confirm", "Carry out, or decline, the irreversible action in pending.action. Only with the user's consent to that action.", commits, t.confirm),
@@ -98,8 +110,8 @@ func (t tools) request(a idArguments, waitMs int) schemas.TaskRequest {
 }
 
 func (t tools) run(ctx context.Context, a schemas.RunArguments) (*schemas.Summary, error) {
-	if a.Tools != nil {
-		return nil, errTools
+	if err := checkTools(a.Tools); err != nil {
+		return nil, err
 	}
 	request := t.request(idArguments{a.SessionArgument, a.TaskID}, waitOr(a.WaitMs, defaultWaitMs))
 	return t.service.Run(ctx, schemas.RunRequest{TaskRequest: request, Spec: a.Spec, NewTask: a.NewTask})
@@ -111,8 +123,9 @@ func (t tools) wait(ctx context.Context, a waitArguments) (*schemas.Summary, err
 
 func (t tools) resume(ctx context.Context, a resumeArguments) (*schemas.Summary, error) {
 	var patched schemas.Spec
-	if _ = json.Unmarshal(a.Patch.RawMessage, &patched); patched.Tools != nil {
-		return nil, errTools
+	_ = json.Unmarshal(a.Patch.RawMessage, &patched) // The service names what is wrong with a patch.
+	if err := checkTools(patched.Tools); err != nil {
+		return nil, err
 	}
 	request := t.request(a.idArguments, waitOr(a.WaitMs, defaultWaitMs))
 	return t.service.Resume(ctx, schemas.ResumeRequest{TaskRequest: request, Patch: a.Patch.RawMessage, Choose: string(a.Choose)})

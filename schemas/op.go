@@ -30,7 +30,7 @@ const (
 // OpAnswerDialog accepts or dismisses a JavaScript dialog. Only a confirmation leads to it.
 const OpAnswerDialog Op = "answer_dialog"
 
-// OpRunTool runs one of the task's page tools, which only the command line and Go programs can give it.
+// OpRunTool runs one of the task's page tools.
 const OpRunTool Op = "run_tool"
 
 // StepOps lists the operations that a step may name.

@@ -27,7 +27,7 @@ type Spec struct {
 	MinConfidence *float64 `json:"minConfidence,omitempty"`
 	Headless      bool     `json:"headless,omitempty"`
 	DryRun        bool     `json:"dryRun,omitempty"`
-	// Tools are refused over MCP, where an agent could call any script read-only.
+	// Tools are described in jev_run's words, which take less room than their schema.
 	Tools []PageTool `json:"tools,omitempty" jsonschema:"-"`
 }
 

@@ -13,6 +13,9 @@ const (
 	maxToolDescription = 600
 )
 
+// MaxShownScript is as much of a script as a user is shown for a confirmation.
+const MaxShownScript = 1200
+
 var toolID = regexp.MustCompile(`^[^\s"]{1,80}$`)
 
 // PageTool is a script of the caller's. A model sees only its id and description, and can only pick it.

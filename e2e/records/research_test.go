@@ -51,7 +51,7 @@ func TestResearchCollectsFollowsUpAndClassifies(t *testing.T) {
 	config := file(t, folder, "research.json", fmt.Sprintf(`{"goal": "Use list here", "queries": ["%[1]s/a", {"url": "%[1]s/b", "maxSteps": 5}],
 		"profilePath": "profile.json", "enrichKept": true,
 		"tools": {"list": {"path": "list.js", "description": "Lists the jobs", "config": {"row": "li"}, "collect": true},
-			"details": {"source": "(async () => { report(location.href); return {about: document.querySelector('p').textContent}; })()", "readOnly": true}},
+			"details": {"source": "(async () => { report(location.href); return {about: document.querySelector('p').textContent}; })()"}},
 		"followUps": [{"name": "details", "targetField": "url", "tools": ["details"], "allowedHosts": ["127.0.0.1"], "when": {"missingAny": ["about"]}}]}`, site.URL))
 
 	out, problem := run(t, r, 2, "research", "--config", config, "--jsonl")
@@ -82,6 +82,20 @@ func TestResearchWithoutToolsReadsThePage(t *testing.T) {
 	require.JSONEq(t, `[2,1]`, gjson.Get(out, "[metrics.uniqueItems,metrics.jevRequests,classified]").Raw)
 	_, problem := run(t, rig.Shared(t), 1, "research", "--config", config)
 	require.Contains(t, problem, "no Jev provider is set up")
+
+	site.Mux.HandleFunc("/busy", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "Try later", http.StatusTooManyRequests) })
+	config = file(t, t.TempDir(), "research.json", fmt.Sprintf(`{"queries": ["%s/busy"], "profile": %s}`, site.URL, profile))
+	_, problem = run(t, r, 2, "research", "--config", config, "--context-sieve", "--max-context-blocks", "5", "--history-limit", "4")
+	require.Contains(t, problem, "queries[0] got HTTP 429")
+}
+
+func TestTheFlagsOfReplacedToolsWorkOrNameTheWayOn(t *testing.T) {
+	t.Parallel()
+	r, site := rig.Shared(t), rig.Page(t, `<button onclick="this.outerHTML = 'Gone'">Delete account</button>`)
+	_, note := run(t, r, 0, "browse", "--url", site.URL, "--goal", "Click Delete account", "--allow-risky", "--expect-text", "Gone", "--session", "a", "--pin-tab")
+	require.Contains(t, note, "--session has no effect")
+	_, problem := run(t, r, 1, "browse", "--url", site.URL, "--goal", "Look", "--cdp", "9")
+	require.Contains(t, problem, "--browser extension")
 }
 
 func TestAToolThatIsNotReadOnlyWaitsForItsConfirmation(t *testing.T) {
@@ -97,14 +111,14 @@ func TestAToolThatIsNotReadOnlyWaitsForItsConfirmation(t *testing.T) {
 
 	config := file(t, t.TempDir(), "research.json", fmt.Sprintf(`{"goal": "Use wipe here", "queries": [%q], "profile": %s,
 		"tools": {"wipe": {"source": "report('again'); []", "collect": true, "readOnly": false}}}`, site.URL+"/?again", profile))
-	_, problem := run(t, r, 2, "research", "--config", config)
-	require.Contains(t, problem, "--allow-tool")
+	_, problem := run(t, r, 1, "research", "--config", config)
+	require.Contains(t, problem, "--allow-tool wipe")
 	site.Expect(t, "wiped")
 	run(t, r, 0, "research", "--config", config, "--allow-tool", "wipe")
 	site.Expect(t, "wiped", "again")
 }
 
-func TestAToolsFailureIsNamedAndMCPTakesNoTools(t *testing.T) {
+func TestAToolsFailureIsNamedAndMCPConfirmsEveryTool(t *testing.T) {
 	t.Parallel()
 	r, site := rig.Shared(t), rig.Page(t, `<p>Inbox</p>`)
 	spec := schemas.Spec{URL: site.URL, Steps: []schemas.Step{{Op: schemas.OpRunTool, Tool: "bad"}}, Tools: []schemas.PageTool{{ID: "bad", Source: "nothing.here", ReadOnly: true}}}
@@ -114,7 +128,15 @@ func TestAToolsFailureIsNamedAndMCPTakesNoTools(t *testing.T) {
 
 	mcp := r.MCP(t)
 	_, err := mcp.Call("jev_run", spec)
-	require.ErrorContains(t, err, "not over MCP")
+	require.ErrorContains(t, err, "takes no readOnly")
 	_, err = mcp.Call("jev_resume", map[string]any{"id": task.ID, "patch": map[string]any{"Tools": spec.Tools}})
-	require.ErrorContains(t, err, "not over MCP")
+	require.ErrorContains(t, err, "takes no readOnly")
+
+	spec.Tools = []schemas.PageTool{{ID: "bad", Source: strings.Repeat(`'';`, 380) + "report('ran')", Description: strings.Repeat("d", 600)}}
+	waiting := mcp.Tool(t, "jev_run", rig.Isolated(spec))
+	require.Contains(t, waiting.Get("pending.action").Str, "report('ran')")
+	require.Empty(t, site.Reports())
+	done := mcp.Tool(t, "jev_confirm", map[string]any{"id": waiting.Get("id").Str, "token": waiting.Get("pending.token").Str})
+	require.Equal(t, "completed", done.Get("status").Str)
+	site.Expect(t, "ran")
 }

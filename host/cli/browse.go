@@ -24,15 +24,16 @@ type browseOptions struct {
 	spec           schemas.Spec
 	confirm        schemas.ConfirmRequest
 	report         reporter
+	where          browserFlags
 	minProbability *float64
 
-	values, secrets, files         []string
-	valuesFile, stepsFile, model   string
-	texts, addresses, questions    []string
-	controlsFile                   string
-	recipeURL                      string
-	collected                      int
-	headful, anyOrigin, closeAfter bool
+	values, secrets, files      []string
+	valuesFile, stepsFile       string
+	texts, addresses, questions []string
+	controlsFile                string
+	recipeURL                   string
+	collected                   int
+	anyOrigin, closeAfter       bool
 }
 
 func browseCommand() *cobra.Command {
@@ -52,6 +53,7 @@ func browseCommand() *cobra.Command {
 	flags.BoolVar(&o.closeAfter, "close-browser", false, "cancel the task if it stops short, which frees its tab")
 	flags.Bool("keep-open", true, "keep the tab after the task (always so)")
 	flags.Bool("continue-after-confirm", true, "go on after a confirmed action (always so)")
+	addForeignFlags(command)
 	return command
 }
 
@@ -78,21 +80,12 @@ func (o *browseOptions) addTaskFlags(command *cobra.Command) {
 	flags.StringArrayVar(&spec.AllowOrigins, "allow-origin", nil, "a further site in scope (repeatable)")
 	flags.BoolVar(&o.anyOrigin, "any-origin", false, "put every site in scope")
 	flags.BoolVar(&spec.DryRun, "dry-run", false, "decide the first action, and do nothing")
-	flags.StringVar(&spec.Browser, "browser", "", "isolated (default), or extension for your own Chrome")
-	flags.BoolVar(&o.headful, "headful", false, "show the isolated browser's window")
-	flags.StringVar(&spec.Profile, "profile", "", "which of your connected browser profiles to use")
+	o.where.add(flags)
 	flags.StringVar(&spec.TabURLPrefix, "tab-url-prefix", "", "use your open tab at this address")
-	flags.StringVar(&o.model, "model", "", "model, in place of JEV_MODEL")
+	new(judgeFlags).addProvider(flags)
 }
 
 func (o *browseOptions) run(command *cobra.Command, service *client.Client) error {
-	if own := service.Caller; o.model != "" {
-		service.Caller = func() (schemas.Caller, error) {
-			caller, err := own()
-			caller.Provider.Model = o.model
-			return caller, err
-		}
-	}
 	summary, err := o.begin(command, service)
 	if err != nil {
 		return err
@@ -117,10 +110,9 @@ func (o *browseOptions) begin(command *cobra.Command, service *client.Client) (*
 		}
 	}
 	spec := &o.spec
-	if spec.Browser == "" && spec.Profile == "" && spec.TabURLPrefix == "" {
-		spec.Browser = schemas.BrowserIsolated
-	}
-	spec.Headless = spec.Browser == schemas.BrowserIsolated && !o.headful
+	o.where.attach = o.where.attach || spec.TabURLPrefix != ""
+	where := o.where.spec()
+	spec.Browser, spec.Profile, spec.Headless = where.Browser, where.Profile, where.Headless
 	if least := o.minProbability; least != nil && (spec.MinConfidence == nil || *least > *spec.MinConfidence) {
 		spec.MinConfidence = least
 	}

@@ -10,7 +10,8 @@ import (
 	"jevbrowser/schemas"
 )
 
-// addLoopFlags adds the options of the loop. Each flag stands in for its variable.
+// addLoopFlags adds the options of the loop. Each flag stands in for its variable, as do the provider's flags
+// where the command has them.
 func addLoopFlags(command *cobra.Command, service *client.Client) {
 	flags := command.Flags()
 	flags.Bool("context-sieve", false, "have Jev leave out the passages of a long page that do not matter")
@@ -21,6 +22,7 @@ func addLoopFlags(command *cobra.Command, service *client.Client) {
 	names := map[string]string{
 		client.SieveVariable: "context-sieve", client.SieveThresholdVariable: "context-threshold",
 		client.SieveBlocksVariable: "max-context-blocks", client.CheckActionsVariable: "check-actions", client.TextModelVariable: "text-model",
+		"JEV_PROVIDER": "provider", "JEV_ENDPOINT": "endpoint", "JEV_MODEL": "model",
 	}
 	service.Caller = func() (schemas.Caller, error) {
 		settings, err := config.Load()

@@ -101,6 +101,7 @@ func runRecipeCommand() *cobra.Command {
 	o.addTaskFlags(command)
 	o.report.addFlags(command)
 	addGateFlags(command, &service.Gates)
+	addLoopFlags(command, service)
 	for _, own := range []string{"steps", "plan"} {
 		command.Flags().Lookup(own).Hidden = true
 	}

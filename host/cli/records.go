@@ -26,10 +26,14 @@ type judgeFlags struct {
 	workers                   workers
 }
 
-func (j *judgeFlags) add(flags *pflag.FlagSet) {
+func (j *judgeFlags) addProvider(flags *pflag.FlagSet) {
 	flags.StringVar(&j.provider, "provider", "", "typesafe, openrouter, vercel, cloudflare or custom, in place of JEV_PROVIDER")
 	flags.StringVar(&j.endpoint, "endpoint", "", "the provider's address, in place of JEV_ENDPOINT")
-	flags.StringVar(&j.model, "model", "", "the model's id, in place of the spec's and JEV_MODEL")
+	flags.StringVar(&j.model, "model", "", "the model's id, in place of JEV_MODEL and any spec's")
+}
+
+func (j *judgeFlags) add(flags *pflag.FlagSet) {
+	j.addProvider(flags)
 	flags.Var(&j.workers, "workers", fmt.Sprintf("most requests in flight, 1 to %d", records.MaxInFlight))
 }
 

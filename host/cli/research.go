@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"jevbrowser/host/client"
 	"jevbrowser/host/records/research"
 )
 
@@ -17,14 +19,15 @@ func init() { register(researchCommand) }
 type researchOptions struct {
 	judgeFlags
 	browserFlags
-	config                     string
+	client                     *client.Client
+	config, goal               string
 	allowedTools               []string
 	tabs                       int
 	summary, jsonl, allowRisky bool
 }
 
 func researchCommand() *cobra.Command {
-	var o researchOptions
+	o := researchOptions{client: ownService()}
 	command := simple("research", "Collect items from several pages at once, follow their links and classify them", o.run)
 	flags := command.Flags()
 	flags.StringVar(&o.config, "config", "", "JSON `file` with the queries, tools and profile")
@@ -33,10 +36,11 @@ func researchCommand() *cobra.Command {
 	flags.IntVar(&o.tabs, "tabs", 4, fmt.Sprintf("pages open at once, 1 to %d", maxTabs))
 	flags.StringArrayVar(&o.allowedTools, "allow-tool", nil, "let the tool with this `id` run although it is not declared read-only (repeatable)")
 	flags.BoolVar(&o.allowRisky, "allow-risky", false, "run every tool, and buy, send and delete, without asking")
-	flags.String("session", "", "has no effect: each query is a task of its own")
-	flags.Bool("pin-tab", true, "keep each query in its own tab (always so)")
+	flags.StringVar(&o.goal, "goal", "", "the goal, where the file has none")
 	o.judgeFlags.add(flags)
 	o.browserFlags.add(flags)
+	addLoopFlags(command, o.client)
+	addForeignFlags(command)
 	return command
 }
 
@@ -52,7 +56,8 @@ func (o *researchOptions) run(command *cobra.Command) error {
 	if config.Unknown != "" {
 		warn(o.config + " has an " + config.Unknown + ", which is ignored")
 	}
-	service, err := o.service("")
+	service := o.client
+	config.Goal = cmp.Or(config.Goal, o.goal)
 	for _, id := range o.allowedTools {
 		err = errors.Join(err, config.Allow(id))
 	}

@@ -46,7 +46,7 @@ func (r *run) stakes(step schemas.Step, action schemas.Action) string {
 		return policy.Stakes(r.page, action)
 	}
 	tool := r.tool(step.Tool)
-	return fmt.Sprintf("Run the page tool %q on %s. Its description: %q. Its script: %q.", tool.ID, policy.Origin(r.page.URL), tool.Description, page.Clip(tool.Source, maxMessageBytes))
+	return fmt.Sprintf("Run the page tool %q on %s. Its script: %q. Its description: %q.", tool.ID, policy.Origin(r.page.URL), page.Clip(tool.Source, schemas.MaxShownScript), tool.Description)
 }
 
 // keepResult makes evidence of what a tool gave, at the page where it ran. A decider learns only how much it was.

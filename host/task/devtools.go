@@ -16,9 +16,6 @@ import (
 	"jevbrowser/schemas"
 )
 
-// maxConfirmedScript is as much as a user is shown whole.
-const maxConfirmedScript = 1200
-
 // Devtools shows a task's console, requests or pixels, or runs a script in its tab.
 func (m *Manager) Devtools(ctx context.Context, request schemas.DevtoolsRequest) (result *schemas.DevtoolsResult, err error) {
 	if err := devtools.Validate(request.DevtoolsArguments); err != nil {
@@ -99,8 +96,8 @@ func (m *Manager) amend(t *task, change func(*schemas.Progress) (*schemas.Histor
 
 // holdScript has the task wait for a confirmation of the script, and remembers how it stood before.
 func (m *Manager) holdScript(t *task, script schemas.Script) error {
-	if len(script.Source) > maxConfirmedScript {
-		return fmt.Errorf("the user must read a script for this page before it runs, so it takes at most %d bytes", maxConfirmedScript)
+	if len(script.Source) > schemas.MaxShownScript {
+		return fmt.Errorf("the user must read a script for this page before it runs, so it takes at most %d bytes", schemas.MaxShownScript)
 	}
 	source := t.redactor.Text(script.Source)
 	return m.amend(t, func(progress *schemas.Progress) (*schemas.HistoryEntry, error) {

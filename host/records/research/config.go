@@ -52,7 +52,7 @@ type Tool struct {
 	Source      string          `json:"source"`
 	Description string          `json:"description"`
 	Config      json.RawMessage `json:"config"`
-	// Collect says that its result is a list of items. That declares it read-only too, unless ReadOnly says otherwise.
+	// Collect says that its result is a list of items.
 	Collect  bool  `json:"collect"`
 	ReadOnly *bool `json:"readOnly"`
 }
@@ -142,7 +142,7 @@ func (c *Config) check() error {
 			return fmt.Errorf("followUps[%d]: %w", i, err)
 		}
 	}
-	return cmp.Or(schemas.CheckTools(c.pageTools()), c.Profile.prepare())
+	return cmp.Or(schemas.CheckTools(c.pageTools(&FollowUp{Tools: slices.Collect(maps.Keys(c.Tools))}, false)), c.Profile.prepare())
 }
 
 func (c *Config) checkFollowUp(f FollowUp) error {
@@ -174,14 +174,33 @@ func (c *Config) Allow(id string) error {
 	return nil
 }
 
-func (c *Config) pageTools() (tools []schemas.PageTool) {
+// pageTools gives a query's tools, or with a follow-up its own. In a browser where nobody is signed in, a tool that
+// the file gives a reading job counts as read-only for that job, unless the file says otherwise.
+func (c *Config) pageTools(f *FollowUp, isolated bool) (tools []schemas.PageTool) {
 	for _, id := range slices.Sorted(maps.Keys(c.Tools)) {
 		tool := c.Tools[id]
-		tools = append(tools, schemas.PageTool{
-			ID: id, Description: tool.Description, Source: tool.Source, Config: tool.Config, ReadOnly: *cmp.Or(tool.ReadOnly, &tool.Collect),
-		})
+		readOnly := *cmp.Or(tool.ReadOnly, new(isolated && (tool.Collect || f != nil)))
+		// A follow-up's tool that would only stop a query is not offered there.
+		offered := tool.Collect || readOnly || !slices.ContainsFunc(c.FollowUps, func(f FollowUp) bool { return slices.Contains(f.Tools, id) })
+		if f == nil && offered || f != nil && slices.Contains(f.Tools, id) {
+			tools = append(tools, schemas.PageTool{ID: id, Description: tool.Description, Source: tool.Source, Config: tool.Config, ReadOnly: readOnly})
+		}
 	}
 	return tools
+}
+
+// checkConfirmed refuses a run that could only stop at each page, for a tool that it cannot do without.
+func (c *Config) checkConfirmed(isolated bool) error {
+	needed := slices.DeleteFunc(c.pageTools(nil, isolated), func(tool schemas.PageTool) bool { return !c.Tools[tool.ID].Collect })
+	for _, f := range c.FollowUps {
+		needed = append(needed, c.pageTools(&f, isolated)...)
+	}
+	for _, tool := range needed {
+		if !tool.ReadOnly {
+			return fmt.Errorf(`the tool %q is not declared read-only: give it "readOnly": true, or confirm it with --allow-tool %[1]s`, tool.ID)
+		}
+	}
+	return nil
 }
 
 func (f FollowUp) hosts() []string {

@@ -63,7 +63,7 @@ func (r *run) followUp(ctx context.Context, f FollowUp) error {
 // visit gives the one tool's result, or a list with each tool's. It gives nil for a page that failed.
 func (r *run) visit(ctx context.Context, f FollowUp, address string) (any, error) {
 	spec := r.Browser
-	spec.URL, spec.AllowOrigins, spec.Tools = address, f.sites(), r.Config.pageTools()
+	spec.URL, spec.AllowOrigins, spec.Tools = address, f.sites(), r.Config.pageTools(&f, r.isolated())
 	// A task's scope can be wider than the allowed hosts, by a redirect within the site or a grant.
 	spec.Steps = []schemas.Step{{Op: schemas.OpWaitFor, Check: &schemas.Check{Kind: schemas.CheckURLMatches, Value: f.pattern()}}}
 	for _, id := range f.Tools {
@@ -81,6 +81,10 @@ func (r *run) visit(ctx context.Context, f FollowUp, address string) (any, error
 		r.problem(fmt.Sprintf("the follow-up at %s stopped: %s", address, explain(task)))
 		_, err := r.Service.Cancel(ctx, schemas.TaskRequest{ID: task.ID})
 		return nil, err
+	}
+	if refusal := r.refusal(ctx, task); refusal != "" {
+		r.problem(fmt.Sprintf("the follow-up at %s %s", address, refusal))
+		return nil, nil
 	}
 	values := make([]json.RawMessage, len(task.Evidence))
 	for i, evidence := range task.Evidence {

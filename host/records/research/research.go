@@ -100,6 +100,9 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 		return nil, cmp.Or(err, provider.ErrNotConfigured)
 	}
 	r := &run{Options: options}
+	if err := r.Config.checkConfirmed(r.isolated()); err != nil && !r.Service.Gates.AllowIrreversible {
+		return nil, err
+	}
 	queries, result, metrics := r.Config.Queries, &r.result, &r.result.Metrics
 	result.QueryResults, metrics.ToolCallsByName = make([]QueryResult, len(queries)), map[string]int{}
 	found := make([][]Item, len(queries))
@@ -124,12 +127,17 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 			result.Enriched[i] = item.with("contactEvidence", contactsOf(item))
 		}
 	}
+	if more := len(result.Problems) - maxProblems; more > 0 {
+		result.Problems = append(result.Problems[:maxProblems], fmt.Sprintf("and %d more problems", more))
+	}
 	r.usage.Add(engine.Usage())
 	metrics.Queries, metrics.RawItems, metrics.UniqueItems = len(queries), len(all), len(result.Collected)
 	metrics.ClassificationBatches, metrics.JevRequests, metrics.Cost = engine.Usage().Requests, r.usage.Requests, r.usage.Cost
 	metrics.DurationMs, result.Complete = time.Since(started).Milliseconds(), len(result.Problems) == 0
 	return result, ctx.Err()
 }
+
+func (r *run) isolated() bool { return r.Browser.Browser == schemas.BrowserIsolated }
 
 func (r *run) inTabs(ctx context.Context, count int, visit func(context.Context, int) error) error {
 	group, running := errgroup.WithContext(ctx)
@@ -148,8 +156,8 @@ func (r *run) locked(change func()) {
 
 func (r *run) problem(text string) {
 	r.locked(func() {
-		if problems := &r.result.Problems; len(*problems) < maxProblems && !slices.Contains(*problems, text) {
-			*problems = append(*problems, text)
+		if !slices.Contains(r.result.Problems, text) {
+			r.result.Problems = append(r.result.Problems, text)
 		}
 	})
 }
@@ -163,7 +171,7 @@ func (r *run) emit(query int, kind string, event map[string]any) {
 // specFor lets Jev work on a query that has a goal of its own or tools to pick. Any other is only read.
 func (r *run) specFor(query Query) schemas.Spec {
 	c, spec := r.Config, r.Browser
-	spec.URL, spec.MaxSteps, spec.Tools = query.URL, cmp.Or(query.MaxSteps, c.MaxSteps), c.pageTools()
+	spec.URL, spec.MaxSteps, spec.Tools = query.URL, cmp.Or(query.MaxSteps, c.MaxSteps), c.pageTools(nil, r.isolated())
 	if query.Goal+query.Subtask+c.Subtask+c.Plan == "" && !r.hasCollector() {
 		spec.Steps = r.lastSteps()
 		return spec
@@ -215,6 +223,11 @@ func (r *run) query(ctx context.Context, index int) ([]Item, error) {
 		return nil, err
 	}
 	items := r.itemsOf(task)
+	if refusal := r.refusal(ctx, task); refusal != "" {
+		r.problem(fmt.Sprintf("queries[%d] %s", index, refusal))
+	} else if len(items) == pageItems && !r.hasCollector() {
+		r.problem(fmt.Sprintf("queries[%d] reached the limit of %d records: narrow it, or use a tool with collect", index, pageItems))
+	}
 	r.result.QueryResults[index] = QueryResult{index, query.URL, task.Status, task.Reason, task.Message, len(items), task.ID}
 	if task.Status != schemas.Completed {
 		r.problem(fmt.Sprintf("queries[%d] stopped: %s", index, explain(task)))
@@ -225,6 +238,26 @@ func (r *run) query(ctx context.Context, index int) ([]Item, error) {
 }
 
 const maxTaskSteps = 300
+
+// refusal says that a task ended on an error page, where finding nothing is no finding. It is "" for any other page.
+func (r *run) refusal(ctx context.Context, task *schemas.Summary) string {
+	if task.FailedRequests == 0 || task.Page == nil {
+		return ""
+	}
+	listed, err := r.Service.Devtools(ctx, schemas.DevtoolsRequest{
+		TaskRequest: schemas.TaskRequest{ID: task.ID}, DevtoolsArguments: schemas.DevtoolsArguments{Action: schemas.ShowNetwork, ErrorsOnly: true},
+	})
+	if err != nil {
+		return "" // Another task has taken the tab since.
+	}
+	address, _, _ := strings.Cut(task.Page.URL, "#")
+	for _, request := range listed.Requests {
+		if strings.EqualFold(request.Type, "document") && request.URL == address && request.Status > 0 {
+			return fmt.Sprintf("got HTTP %d", request.Status)
+		}
+	}
+	return ""
+}
 
 // explain words a stopped task's way on for someone at the command line.
 func explain(task *schemas.Summary) string {

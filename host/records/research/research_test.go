@@ -42,7 +42,11 @@ func TestBadFilesNameTheFieldAtFault(t *testing.T) {
 func TestOnlyAllowedHostsAndCollectorsGoUnasked(t *testing.T) {
 	config, err := load(usable)
 	require.NoError(t, err)
-	require.Equal(t, []schemas.PageTool{{ID: "apply", Source: "1"}, {ID: "list", Source: "[]", ReadOnly: true}}, config.pageTools())
+	for _, isolated := range []bool{true, false} {
+		require.Equal(t, []schemas.PageTool{{ID: "apply", Source: "1"}, {ID: "list", Source: "[]", ReadOnly: isolated}}, config.pageTools(nil, isolated))
+	}
+	require.NoError(t, config.checkConfirmed(true))
+	require.ErrorContains(t, config.checkConfirmed(false), "--allow-tool list")
 	allowed := regexp.MustCompile(config.FollowUps[0].pattern())
 	for address, want := range map[string]bool{
 		"https://jobs.test": true, "http://EU.jobs.test:8080/a": true, "https://nojobs.test/": false, "https://jobs.test.other.test/": false,
