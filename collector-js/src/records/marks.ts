@@ -9,7 +9,7 @@ const MAX_MISSES = 10;
 
 /** Gives a text's words, with raised digits as such and struck ones between `~~`. */
 export function withMarks({ element, anchor }: Item, words: string): string {
-  // Asking for the style of every cell would slow a large table down by half.
+  // A bare cell's style is not asked for, since a large table has so many.
   if (!element.firstElementChild)
     return element.localName === 'td' && !element.hasAttributes() ? words : marked(words, element);
   const first = isElement(anchor) ? [...anchor.childNodes].find((node) => isText(node) && !isBlank(node.data)) : anchor;

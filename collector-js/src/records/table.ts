@@ -84,6 +84,7 @@ function goesOnHeading(row: Row, above: Row | undefined, width: number): boolean
 
 /** Says whether a row of the body starts a table with other columns. A total has numbers, and a header seldom. */
 export function isNewHeader(row: Row, below: Row | undefined, width: number): boolean {
+  if (row.cells[0]?.element.localName === 'td') return false;
   const names = (cell: Cell | undefined) => cell?.text && (cell.element.matches(STATED_HEADS) || !/\d/.test(cell.text));
   return row.cells.length === width && isHeaderRow(row) && row.cells.every(names) && !!below && !isHeaderRow(below);
 }

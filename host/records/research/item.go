@@ -19,8 +19,13 @@ type Item []rows.Field
 // MarshalJSON writes the object.
 func (item Item) MarshalJSON() ([]byte, error) { return rows.Object(item), nil }
 
-// get follows a dotted path.
-func (item Item) get(path string) gjson.Result { return gjson.GetBytes(rows.Object(item), path) }
+// get follows a dotted path, whatever the case and spacing of its names.
+func (item Item) get(path string) gjson.Result {
+	if value := gjson.GetBytes(rows.Object(item), path); value.Exists() {
+		return value
+	}
+	return rows.Row{Fields: item}.Get(path)
+}
 
 // with gives a copy in which the field has this value.
 func (item Item) with(name string, value any) Item {

@@ -65,5 +65,6 @@ func TestItemsAreToldApartAndSentWithoutContacts(t *testing.T) {
 	require.NoError(t, err)
 	item := Item(rows.FieldsOf(gjson.Parse(`{"text": "By 2027-01-04 write ada@jobs.test, (555) 010-0199 or https://jobs.test/a?b=1.", "pay": {"range": "100 000-120 000"}, "note": "private"}`)))
 	require.Equal(t, `{"text":"By 2027-01-04 write [email], [phone] or [address].","pay.range":"100 000-120 000"}`, string(config.Profile.content(item, 100)))
+	require.Equal(t, "100 000-120 000", item.get("Pay.Range ").Str)
 	require.Equal(t, Contacts{[]string{"ada@jobs.test"}, []string{"(555) 010-0199"}, []string{"https://jobs.test/a?b=1"}}, contactsOf(item))
 }
