@@ -118,7 +118,9 @@ export class Collector {
 
   /** Reads again, and gives the element of a ref, or its one equivalent in the same context. */
   resolve(ref: string): Target | undefined {
-    this.refresh();
+    // A target is known by itself and its row, so on a page with no mutation the rest need not be looked over.
+    const known = this.outline.current(ref);
+    this.refresh(known && (known.record ?? known.item).element);
     const place = rebind(this.outline, ref);
     return place && targetOf(place);
   }
@@ -167,7 +169,7 @@ export class Collector {
     for (const subscriber of this.subscribers) subscriber(records);
   }
 
-  private refresh(): Sight {
+  private refresh(within?: Element): Sight {
     const { memory, outline, sheets, shadowRoots } = this;
     this.note(this.observer.takeRecords());
     for (const root of shadowRoots) if (!root.isConnected) shadowRoots.delete(root);
@@ -176,7 +178,7 @@ export class Collector {
     const animations = roots.flatMap((root) => root.getAnimations());
     const sight = new Sight(this.access, new Kinship(() => sheets.rules(), targetsOf(animations)));
 
-    if (document.documentElement && !memory.sweep(sight, animations)) return sight;
+    if (document.documentElement && !memory.sweep(sight, animations, within)) return sight;
 
     const walk = new Walk({
       sight,

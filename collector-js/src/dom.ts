@@ -4,7 +4,7 @@ export type ShadowRootOf = (element: Element) => ShadowRoot | null | undefined;
 /** What the DOM does not tell an ordinary script. */
 export interface Access {
   shadowRootOf: ShadowRootOf;
-  /** The types of event that the page listens for on the element. */
+  /** The types of event that scripts listen for on the element, which its markup does not show. */
   listenersOf: (element: Element) => readonly string[];
 }
 

@@ -7,6 +7,7 @@ const MAX_REMEMBERED = 5000;
 
 /** Follows the style sheets, which scripts can change with no mutation. */
 export class Sheets {
+  private readonly dark = matchMedia('(prefers-color-scheme: dark)');
   private state: unknown[] = [];
   private knownRules: Rules | undefined;
   /** The selectors of elements that reveal something on hover, by the class that they end in. */
@@ -18,7 +19,7 @@ export class Sheets {
   changed(roots: readonly (Document | ShadowRoot)[]): boolean {
     const sheets = [...new Set(roots.flatMap((root) => [...root.styleSheets, ...root.adoptedStyleSheets]))];
     const state: unknown[] = sheets.flatMap((sheet) => [sheet, sheet.disabled, rulesOf(sheet)?.length]);
-    state.push(innerWidth, innerHeight, matchMedia('(prefers-color-scheme: dark)').matches);
+    state.push(innerWidth, innerHeight, this.dark.matches);
     if (state.length === this.state.length && state.every((part, i) => part === this.state[i])) return false;
     this.state = state;
     this.knownRules = undefined;

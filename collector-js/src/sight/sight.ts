@@ -14,6 +14,8 @@ export class Sight {
   readonly origin = /^https?:\/\/[^/]+/.exec(document.baseURI)?.[0];
   private readonly kinship: Kinship | undefined;
   private readonly views = new Map<Element, View>();
+  /** The view made last. A walk asks mostly for that element or those around it. */
+  private latest: View | undefined;
   private readonly labels = new Map<Node, Map<string, HTMLLabelElement[]>>();
 
   constructor(access: Access, kinship?: Kinship) {
@@ -23,6 +25,7 @@ export class Sight {
 
   /** Gives the view of any element. */
   viewOf(element: Element): View {
+    for (let near = this.latest; near; near = near.parent) if (near.element === element) return near;
     let view = this.views.get(element);
     if (!view) {
       const parent = composedParent(element, this.access.shadowRootOf);
@@ -34,7 +37,8 @@ export class Sight {
 
   /** Gives the view of a child, for a walk that comes from its parent. */
   viewIn(parent: View | undefined, element: Element): View {
-    return new View(element, parent, this.access, this.kinship);
+    this.latest = new View(element, parent, this.access, this.kinship);
+    return this.latest;
   }
 
   /** Gives the text that a person reads in an element, on one line. */

@@ -80,7 +80,8 @@ export class View {
       !this.overflowsAsPage()
     ) {
       // Scripted scroll bars hide the overflow and move it on the wheel.
-      const scrolls = /auto|scroll/.test(traits.overflow) || access.listenersOf(element).includes('wheel');
+      const wheels = element.hasAttribute('onwheel') || access.listenersOf(element).includes('wheel');
+      const scrolls = wheels || /auto|scroll/.test(traits.overflow);
       this.overflow = scrolls ? 'scrolls' : 'clips';
       this.inner = this.areaInside();
     }

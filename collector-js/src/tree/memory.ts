@@ -9,6 +9,8 @@ export interface Probe {
   read: (element: Element, sight: Sight) => unknown;
   /** A change bears on the element's descendants too. */
   deep: boolean;
+  /** Only a mutation within the element's parent can change it. */
+  ofSiblings?: boolean;
 }
 
 /** What is remembered of one element. */
@@ -116,9 +118,9 @@ export class Memory {
 
   /**
    * Finds what changed with no mutation: through hover, focus, a value, a sibling selector, an animation or a script.
-   * It says whether anything must be read again.
+   * It says whether anything must be read again. With `within`, it looks further only once something has changed.
    */
-  sweep(sight: Sight, animations: readonly Animation[]): boolean {
+  sweep(sight: Sight, animations: readonly Animation[], within?: Element): boolean {
     const before = this.progress;
     this.progress = new Map(
       animations.map((animation) => [animation, Number.parseFloat(String(animation.currentTime))]),
@@ -133,14 +135,20 @@ export class Memory {
       const { element } = entry;
       if ((!entry.bare && isDrawn(element) !== entry.drawn) || listenersOf(element).length !== entry.listeners)
         return entry.spoil(true);
-      if (entry.probes)
-        for (const { probe, was } of entry.probes) if (probe.read(element, sight) !== was) entry.spoil(probe.deep);
+      if (entry.probes) {
+        for (const { probe, was } of entry.probes) {
+          const mayDiffer = !probe.ofSiblings || entry.parent?.dirty;
+          if (mayDiffer && probe.read(element, sight) !== was) entry.spoil(probe.deep);
+        }
+      }
       if (entry.tied) dependants.push(entry);
       if (entry.children) for (const child of entry.children) check(child);
     };
     const top = this.entries.get(document.documentElement);
     if (!top) return true;
-    check(top);
+    const part = within && !top.dirty && this.entries.get(within);
+    if (part) check(part);
+    if (!part || top.dirty) check(top);
     if (!top.dirty) return false;
     for (const entry of dependants.filter((dependant) => this.sourcesChanged(dependant, sight))) entry.spoil(false);
     return true;

@@ -36,7 +36,7 @@ const LAID_OUT = {
 };
 const SHADOW: Probe = { deep: true, read: (element, sight) => Boolean(sight.access.shadowRootOf(element)) };
 export const BACKDROP = { deep: false, read: isOnBackdrop };
-export const REPEATED = { deep: false, read: isRepeated };
+export const REPEATED = { deep: false, ofSiblings: true, read: isRepeated };
 export const LABELLED = { deep: false, read: (element: Element) => (element as HTMLLabelElement).control };
 
 // A label can stand for a field that the walk never meets.

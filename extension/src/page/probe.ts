@@ -23,9 +23,11 @@ export const probe = {
   },
 };
 
+export const addedListenersOf = (target: EventTarget): readonly string[] => listened.get(target) ?? NO_TYPES;
+
 /** Gives the types of the events that the target listens for, through a script or an attribute. */
 export function listenersOf(target: EventTarget): readonly string[] {
-  const added = listened.get(target) ?? NO_TYPES;
+  const added = addedListenersOf(target);
   if (!(target instanceof Element) || !target.hasAttributes()) return added;
   const inline = target.getAttributeNames().filter((name) => name.startsWith('on'));
   return inline.length ? [...added, ...inline.map((name) => name.slice(2))] : added;

@@ -3,7 +3,7 @@ import { createCollector } from '../../../collector-js/src/index.ts';
 import { Fault } from '../shared/fault.ts';
 import { noteRecords } from './activity.ts';
 import { descendants, shadowRootOf } from './dom.ts';
-import { listenersOf } from './probe.ts';
+import { addedListenersOf as listenersOf } from './probe.ts';
 
 const MAX_QUOTED = 80;
 const MAX_SEARCHED = 500;
