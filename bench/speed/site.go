@@ -39,6 +39,7 @@ var pages = map[string]string{
 			'<div><a href="/item/' + i + '">Details</a><label><input type=checkbox> Compare</label></div>';
 		(async () => { for (;;) {
 			const [what, mark] = (await (await fetch('/next' + location.search)).text()).split(' ');
+			if (!mark) return;
 			$('h').textContent = mark;
 			if (what === 'all') $('m').innerHTML = '<ul>' + Array.from({ length: location.pathname.split('/')[2] / 10 }, (_, i) => card(i, mark)).join('') + '</ul>';
 			document.body.offsetHeight;
@@ -54,7 +55,8 @@ type site struct {
 	want    string
 	reports chan string
 	count   int
-	// changes holds a channel for each visit, since a page that was left may still be waiting for its own.
+	// changes holds a channel for each visit. That of a page which was left is closed, since a browser can keep such a
+	// page waiting, and opens only six connections to a site.
 	changes sync.Map
 	visit   string
 }
@@ -108,6 +110,7 @@ func tablePage(r *http.Request) string {
 
 // fresh gives an address that no tool has open, so that each loads the page.
 func (s *site) fresh(path string) string {
+	close(s.changesOf(s.visit))
 	s.count++
 	s.visit = fmt.Sprint(s.count)
 	return s.URL + path + "?" + s.visit
