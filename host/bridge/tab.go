@@ -23,11 +23,19 @@ type Tab struct {
 	connect Connect
 	scope   string
 	mirror  page.Mirror
+	opened  opening
 
 	// These are read while a command runs.
 	link                   atomic.Pointer[Link]
 	errors, failedRequests atomic.Int64
 	holdsSecrets           atomic.Bool
+}
+
+// opening is what a run's copy of the page rests on. The next run keeps the copy unless a text has since become
+// private, or the extension has connected anew and may number its versions from the start.
+type opening struct {
+	link        *Link
+	hiddenTexts int
 }
 
 // Connect gives the present connection to a task's browser.
@@ -55,7 +63,6 @@ func (t *Tab) Confine(scope *policy.Scope) {
 
 // Open finds the task's tab, or gives it one.
 func (t *Tab) Open(ctx context.Context, open schemas.Open) (*page.Page, error) {
-	t.Forget()
 	return t.read(ctx, schemas.Command{Open: &open})
 }
 
@@ -104,6 +111,10 @@ func (t *Tab) Call(ctx context.Context, command schemas.Command) (*schemas.Reply
 		return nil, nil, fmt.Errorf("%w: %w", errUnsent, err)
 	}
 	t.link.Store(link)
+	if now := (opening{link, t.Redactor.Count()}); command.Open != nil && now != t.opened {
+		t.mirror.Forget()
+		t.opened = now
+	}
 	command.Task, command.Scope, command.Known = t.Task, t.scope, t.mirror.Known()
 	reply, err := link.Call(ctx, command)
 	if err != nil {

@@ -40,6 +40,14 @@ type hiddenTexts struct {
 	byStart [256][]*needle
 }
 
+// Count says how many texts are hidden.
+func (r *Redactor) Count() int {
+	if held := r.hidden.Load(); held != nil {
+		return len(held.texts)
+	}
+	return 0
+}
+
 // Add hides a text from now on. A text that is added twice keeps its first label.
 func (r *Redactor) Add(label, text string) {
 	if strings.TrimSpace(text) == "" {
