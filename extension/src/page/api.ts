@@ -8,7 +8,7 @@ import { nextFrame } from './dom.ts';
 import { enter, focus, forgetField, holdsFocus, insertHere, lengthTyped, pick, readBack } from './fields.ts';
 import { attachFile, dropFile, findFileInput } from './files.ts';
 import { hostsOf, keepForeignFramesOut, letForeignFramesIn, seat } from './frames.ts';
-import { disarm } from './guard.ts';
+import { disarm, dismissGuard } from './guard.ts';
 import { highlight } from './highlight.ts';
 import { forgetOptions, isIgnored, listing, rejectOption, scrollOptions, startSelect } from './options.ts';
 import { boxOf, pageBox, unveil, veil } from './picture.ts';
@@ -32,6 +32,7 @@ function finish(): void {
 /** Leaves the page to its user. */
 export function rest(): void {
   finish();
+  dismissGuard();
   letForeignFramesIn();
 }
 
@@ -77,6 +78,15 @@ export const api = {
     const verdict = disarm();
     return { verdict, read: verdict === 'landed' && next ? await read(next) : undefined };
   },
+  async endTick(ref: string, wanted: boolean, next?: ReadOptions) {
+    await quiet();
+    const { checked = wanted } = checkedState(ref);
+    return { checked, read: checked === wanted && next ? await read(next) : undefined };
+  },
+  async startSelect(ref: string, option: string, next?: ReadOptions) {
+    const started = await startSelect(ref, option);
+    return { ...started, read: started.state === 'picked' && next ? await read(next) : undefined };
+  },
   endTyping,
   /** Enters a field. A plain one that has room is also filled and read back, which saves two round trips. */
   async startTyping(ref: string, text: string, how: { origin?: string; sensitive: boolean }, next?: ReadOptions) {
@@ -121,7 +131,7 @@ export const api = {
   },
   ...{ veil, unveil, boxOf, pageBox },
   ...{ lengthTyped, enter, focus, holdsFocus, insertHere, pick, sliderPlace, sliderValue },
-  ...{ isIgnored, startSelect, listing, scrollOptions, rejectOption, attachFile, dropFile, findFileInput },
+  ...{ isIgnored, listing, scrollOptions, rejectOption, attachFile, dropFile, findFileInput },
 };
 
 export type PageApi = typeof api;

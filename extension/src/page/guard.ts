@@ -1,8 +1,7 @@
 // Checks the target again as the input lands, and swallows input that would land elsewhere.
 import { elementAt, focused } from './dom.ts';
 
-const PRESS = ['pointerdown', 'mousedown'];
-const RELEASE = ['pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const POINTER = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const KEYS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
 
 /**
@@ -11,24 +10,29 @@ const KEYS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
  */
 export type Verdict = 'unseen' | 'blocked' | 'pressed' | 'slipped' | 'landed';
 
-let armed: AbortController | undefined;
-let guarded: string[] = [];
+let armed: { types: string[]; judge: (event: Event) => Verdict } | undefined;
 let verdict: Verdict = 'unseen';
 
-function arm(types: string[], judge: (event: Event) => Verdict): AbortSignal {
-  disarm();
-  armed = new AbortController();
-  guarded = types;
+function check(event: Event): void {
+  if (!armed?.types.includes(event.type)) return;
+  // The browser's own menu would open over the user's window.
+  if (event.type === 'contextmenu') addEventListener(event.type, keepMenuShut);
+  if (!event.isTrusted) return;
+  if (verdict !== 'blocked' && verdict !== 'slipped') verdict = armed.judge(event);
+  if (verdict !== 'blocked' && verdict !== 'slipped') return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function keepMenuShut(event: Event): void {
+  if (armed) event.preventDefault();
+}
+
+function arm(types: string[], judge: (event: Event) => Verdict): void {
+  armed = { types, judge };
   verdict = 'unseen';
-  const listener = (event: Event) => {
-    if (!event.isTrusted) return;
-    if (verdict !== 'blocked' && verdict !== 'slipped') verdict = judge(event);
-    if (verdict !== 'blocked' && verdict !== 'slipped') return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  for (const type of types) addEventListener(type, listener, { capture: true, signal: armed.signal });
-  return armed.signal;
+  // Adding a listener that is there costs little, and document.open() takes them all away.
+  for (const type of types) addEventListener(type, check, true);
 }
 
 /**
@@ -45,14 +49,12 @@ function receiverOf(event: MouseEvent): Element | null {
 }
 
 export function guardPointer(isTarget: (hit: Element | null) => boolean, hasSlipped: () => boolean): void {
-  const signal = arm([...PRESS, ...RELEASE], (event) => {
+  arm(POINTER, (event) => {
     const hits = () => isTarget(receiverOf(event as MouseEvent));
     if (verdict === 'unseen') return hits() ? 'pressed' : 'blocked';
     if (verdict !== 'pressed' || event.type !== 'pointerup') return verdict;
     return hasSlipped() && !hits() ? 'slipped' : 'landed';
   });
-  // The browser's own menu would open over the user's window.
-  addEventListener('contextmenu', (event) => event.preventDefault(), { signal });
 }
 
 /** `admits` sees the focused element before each key event. */
@@ -61,9 +63,14 @@ export function guardKeys(admits: (element: Element | null, event: Event) => boo
 }
 
 export function disarm(): Verdict {
-  armed?.abort();
   armed = undefined;
   return verdict;
 }
 
-export const expectsKeys = (): boolean => armed !== undefined && guarded === KEYS;
+/** The listeners stay from one action to the next, since adding them takes as long as checking a target. */
+export function dismissGuard(): void {
+  for (const type of [...POINTER, ...KEYS]) removeEventListener(type, check, true);
+  removeEventListener('contextmenu', keepMenuShut);
+}
+
+export const expectsKeys = (): boolean => armed?.types === KEYS;

@@ -47,7 +47,7 @@ async function start(run: Run, tab: Tab, url: string): Promise<void> {
   run.replacingPage = true;
   if (tab.record.dialog) await tab.cdp.send('Page.handleJavaScriptDialog', { accept: false }).catch(ignore);
   tab.record.dialog = undefined;
-  await tab.cdp.send('Emulation.clearDeviceMetricsOverride').catch(ignore);
+  tab.cdp.send('Emulation.clearDeviceMetricsOverride').catch(ignore);
   await load(run, tab, url, true);
   tab.record.unstarted = false;
   void save();

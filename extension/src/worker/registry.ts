@@ -21,12 +21,17 @@ export const hooks = {
   onTab: [] as ((tab: Tab) => void)[],
 };
 
+let saved = { text: '', done: Promise.resolve() };
+
+/** Stores the state if it has changed. When a tab came to rest is not worth a write of its own. */
 export function save(): Promise<void> {
   const state = {
     tabs: [...tabs.values()].map(({ record }) => record),
     tasks: [...tasks.values()].map(({ record }) => record),
   };
-  return chrome.storage.session.set({ state });
+  const text = JSON.stringify(state, (key, value) => (key === 'restingSince' ? undefined : value));
+  if (text !== saved.text) saved = { text, done: chrome.storage.session.set({ state }) };
+  return saved.done;
 }
 
 export function taskFor(id: string, documents?: number): Task {

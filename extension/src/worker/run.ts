@@ -125,7 +125,7 @@ export class Run {
     check: (next?: ReadOptions) => Promise<T>,
   ): Promise<T> {
     const next = last && !frame.host ? { base: this.command.known?.[frame.id] ?? 0 } : undefined;
-    const answer = await this.wait(() => check(next));
+    const answer = await check(next);
     this.ahead = answer.read && { frame, read: answer.read };
     return answer;
   }

@@ -7,6 +7,8 @@ import type { Tab } from './tab.ts';
 
 /** A key event can be reported this long after JEV sent it. */
 const OWN_KEY_MS = 300;
+/** The record claims prefixes ahead, so that few new documents change it. */
+const PREFIXES_AT_ONCE = 8;
 
 export interface TaskRecord {
   id: string;
@@ -45,7 +47,8 @@ export class Task {
   ) {}
 
   get record(): TaskRecord {
-    return { id: this.id, tabs: this.tabs.map(({ id }) => id), documents: this.documents, ended: this.ended };
+    const documents = Math.ceil(this.documents / PREFIXES_AT_ONCE) * PREFIXES_AT_ONCE;
+    return { id: this.id, tabs: this.tabs.map(({ id }) => id), documents, ended: this.ended };
   }
 
   get tab(): Tab {

@@ -57,7 +57,7 @@ export async function click(run: Run, target: Target, press: Press = {}): Promis
       (error) => error instanceof Detached || Promise.reject(error),
     );
     const { verdict } = await run
-      .conclude(frame, !!press.last, (next) => frame.call('endClick', next))
+      .conclude(frame, !!press.last, (next) => run.call(frame, 'endClick', next))
       .catch((error) => (error instanceof Gone ? { verdict: 'landed' } : Promise.reject(error)));
     if (verdict === 'pressed' && detached) await mouse(run, spot, events.slice(-1));
     if (verdict === 'landed' || verdict === 'pressed') {
@@ -98,13 +98,14 @@ export async function setChecked(run: Run, { ref = '', checked = false }: Action
   if (before.radio && !checked)
     throw new Fault('unsupported', 'a radio button is cleared by choosing another one', ref);
   await click(run, { ref });
-  await run.call(frame, 'quiet');
-  const after = await run.call(frame, 'checkedState', run.rebound ?? ref).catch((error) => {
-    // A row that goes away when it is ticked has taken the click.
-    if (error instanceof Fault && error.code === 'stale') return { checked };
-    throw error;
-  });
-  if (after.checked !== undefined && after.checked !== checked) {
+  const after = await run
+    .conclude(frame, true, (next) => run.call(frame, 'endTick', run.rebound ?? ref, checked, next))
+    .catch((error) => {
+      // A row that goes away when it is ticked has taken the click.
+      if (error instanceof Fault && error.code === 'stale') return { checked };
+      throw error;
+    });
+  if (after.checked !== checked) {
     throw new Fault('value_rejected', `the control was clicked, but is still ${checked ? 'not ' : ''}checked`, ref);
   }
 }

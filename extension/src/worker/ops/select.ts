@@ -14,7 +14,9 @@ const LATE_OPTION_MS = 1500;
 export async function select(run: Run, { ref: wanted = '', option = '' }: Action): Promise<void> {
   const frame = run.frameOf(wanted);
   const before = run.outcome;
-  const { ref, state } = await run.apply(frame, 'startSelect', wanted, option);
+  const { ref, state } = await run.conclude(frame, true, (next) =>
+    run.apply(frame, 'startSelect', wanted, option, next),
+  );
   run.bind(wanted, ref);
   if (state === 'picked') return;
   if (state === 'refused') throw new Fault('value_rejected', 'the page put the earlier option back', ref);

@@ -98,7 +98,7 @@ export async function typeText(
     const { ref } = field;
     const how = { again: retry, sensitive: !!given.sensitive };
     ({ complaint } = await run.conclude(frame, !!given.last, (next) =>
-      frame.call('endTyping', [ref, typing.text, how], next),
+      run.call(frame, 'endTyping', [ref, typing.text, how], next),
     ));
     run.outcome = 'executed';
     if (!complaint) return;
@@ -122,10 +122,12 @@ async function startTyping(
     run.outcome = 'executed';
   };
   try {
-    return await run.conclude(frame, true, (next) => {
-      asked = true;
-      return frame.call('startTyping', ref, text, how, next);
-    });
+    return await run.conclude(frame, true, (next) =>
+      run.wait(() => {
+        asked = true;
+        return frame.call('startTyping', ref, text, how, next);
+      }),
+    );
   } catch (error) {
     // A document that has not answered may still get to the call.
     const unanswered = error instanceof Fault && /stopped|disconnected|unresponsive/.test(error.code);
