@@ -51,6 +51,8 @@ type Open struct {
 type Observe struct {
 	// Fresh reads every element again, trusting nothing cached.
 	Fresh bool `json:"fresh,omitempty"`
+	// Focus is the ref of a control that first takes the focus, if it can.
+	Focus string `json:"focus,omitempty"`
 	// WaitMs, when set, holds the reply until the tab differs from Known, or that long.
 	WaitMs int `json:"waitMs,omitempty"`
 }

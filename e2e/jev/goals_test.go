@@ -85,6 +85,21 @@ func TestFieldsThatDependOnEarlierOnes(t *testing.T) {
 	require.Equal(t, 2, summary.Requests)
 }
 
+func TestAFieldThatAppearsOnceTheLastOneIsLeft(t *testing.T) {
+	t.Parallel()
+	site := rig.Page(t, reportForm+`
+		<label>Name <input name="n"></label>
+		<label>Postcode <input name="p" onblur="fetch('/delay?ms=80').then(() => area.hidden = false)"></label>
+		<label id="area" hidden>District <input name="d"></label><button>Next</button></form>`)
+	r, _ := scripted(t, "fill in", `click button "Next"`)
+	spec := goal(site, "Register", "Thanks")
+	spec.Values = []schemas.Value{{Label: "Name", Text: "Faro"}, {Label: "Postcode", Text: "15001"}, {Label: "District", Text: "Port"}}
+	summary := r.Finish(t, spec)
+	rig.Completed(t, summary)
+	site.Expect(t, "Faro,15001,Port")
+	require.Equal(t, 2, summary.Requests)
+}
+
 func TestSuggestionsAndCustomLists(t *testing.T) {
 	t.Parallel()
 	site := rig.Page(t, reportForm+`

@@ -57,7 +57,7 @@ func (m Move) Key() string {
 	return key + " " + step.Value + step.Secret + step.Option + step.Key + step.File + step.URL + step.Direction + step.Tool
 }
 
-// Decision is a decider's answer. Exactly one of Move, Done and Stop is set.
+// Decision is a decider's answer. Exactly one of Move, Focus, Done and Stop is set.
 type Decision struct {
 	// Decider is the name that the history gives to whoever decided.
 	Decider string
@@ -70,6 +70,8 @@ type Decision struct {
 	Alternatives []Move
 	// Irreversible is a model's belief that Move cannot be undone.
 	Irreversible float64
+	// Focus asks to see the page once the control with this ref has the focus.
+	Focus string
 	// Done claims that the goal is met, which the checks then test.
 	Done bool
 	Stop *Stop

@@ -157,6 +157,8 @@ func (r *run) turn(ctx context.Context) *halt {
 	switch {
 	case err != nil:
 		return providerHalt(ctx, err)
+	case decision.Focus != "":
+		return r.observe(ctx, schemas.Observe{Focus: decision.Focus})
 	case decision.Done:
 		return r.conclude(ctx)
 	case decision.Stop != nil:

@@ -5,7 +5,7 @@ import { ignore, within } from '../shared/signal.ts';
 import { act } from './act.ts';
 import { logOf } from './devtools/log.ts';
 import { probe } from './devtools/probe.ts';
-import { observe, observeChange, outline } from './observe.ts';
+import { observe, observeChange, outline, topFrame } from './observe.ts';
 import { open, wake } from './open.ts';
 import { readRecords } from './records.ts';
 import { release, taskFor, tasks } from './registry.ts';
@@ -50,6 +50,10 @@ async function isStillStuck(tab: Tab): Promise<boolean> {
   return tab.stuck;
 }
 
+async function moveFocus(run: Run, ref: string): Promise<void> {
+  if (!run.task.blockedTab && (await topFrame(run, run.task.tab))) await run.call(run.frameOf(ref), 'focus', ref);
+}
+
 async function carryOut(run: Run): Promise<Body> {
   const { command } = run;
   await resume(run);
@@ -58,7 +62,8 @@ async function carryOut(run: Run): Promise<Body> {
   if (command.open && (await isStillStuck(run.task.tab))) return { observation: outline(run, run.task.tab) };
   if (command.probe) return { probed: await probe(run, command.probe) };
   if (command.records) return readRecords(run, command.records);
-  const { fresh, waitMs } = command.observe ?? {};
+  const { fresh, waitMs, focus } = command.observe ?? {};
+  if (focus) await moveFocus(run, focus).catch(ignore);
   return { observation: await (waitMs ? observeChange(run, waitMs, fresh) : observe(run, fresh)) };
 }
 

@@ -61,6 +61,10 @@ func (r *Run) Play(until ...string) []string {
 	var played []string
 	for range maxMoves {
 		r.Last = r.Decide()
+		if r.Last.Focus != "" {
+			r.Page = &page.Page{URL: r.Page.URL, Origin: r.Page.Origin, Nodes: r.Page.Nodes, Focus: r.Last.Focus}
+			continue
+		}
 		if r.Last.Move == nil || r.Last.Move.Probability < r.MinConfidence {
 			return played
 		}

@@ -25,6 +25,8 @@ type Decider struct {
 	queue *queue
 	// awaited is the length of the history once the last move given is in it, or 0.
 	awaited int
+	// left is the length of the history when a field was last left.
+	left int
 	// took holds, by ref, what each field showed just after this run had filled it in.
 	took map[string]string
 	// judged holds the sieve's belief in each block of text.
@@ -45,6 +47,7 @@ func (d *Decider) Decide(ctx context.Context, s *decide.Situation) (decide.Decis
 	d.noteFill(s)
 	t := d.newTurn(s)
 	decision, err := t.decide(ctx)
+	decision = d.leaveFieldFirst(s, decision)
 	if d.awaited = 0; decision.Move != nil {
 		d.awaited = len(s.History) + 1
 	}
