@@ -71,12 +71,15 @@ export function referenced(element: Element, attribute: string): Element[] {
   return ids.split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []);
 }
 
+// Not classList, which makes an object for each element.
+const firstClassOf = (element: Element) => element.getAttribute('class')?.match(/\S+/)?.[0];
+
 /** Says whether two elements look like two entries of one list. */
 export function alike(one: Element, other: Element | null): boolean {
   return (
     other !== null &&
     one.localName === other.localName &&
-    one.classList[0] === other.classList[0] &&
+    firstClassOf(one) === firstClassOf(other) &&
     one.firstElementChild?.localName === other.firstElementChild?.localName
   );
 }
