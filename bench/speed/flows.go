@@ -36,17 +36,21 @@ type flow struct {
 	per int
 	// slowRounds, if set, lowers the number of rounds.
 	slowRounds int
-	run        func(ctx context.Context, d driver, s *site, start func()) error
+	// reads marks a flow with no action.
+	reads bool
+	run   func(ctx context.Context, d driver, s *site, start func()) error
 }
 
 const (
-	clickCount = 20
-	fieldCount = 25
+	clickCount      = 20
+	largeClickCount = 5
+	fieldCount      = 25
 )
 
 var flows = []flow{
-	{name: "Action plus observation, 20 in one call", per: clickCount, run: acting("/clicks", clicks(), "", fmt.Sprint(clickCount))},
+	{name: "Action plus observation, 20 in one call", per: clickCount, run: acting("/clicks", clicks(clickCount), "", fmt.Sprint(clickCount))},
 	{name: "Action plus observation, one per call", per: clickCount, run: clickOneByOne},
+	{name: "Action plus observation, among 5,000 elements", per: largeClickCount, slowRounds: 3, run: clickOnLargePage},
 	{name: "25-field form", run: acting("/form", formSteps(), "Thank you", formReport())},
 	{name: "Search flow, three page loads", run: searching},
 	{name: "Single-page app, three 50 ms fetches", run: acting("/app", []step{
@@ -54,16 +58,16 @@ var flows = []flow{
 		{op: schemas.OpClick, name: "Apollo", selector: "#apollo", late: true},
 		{op: schemas.OpClick, name: "Members", selector: "#members", late: true},
 	}, "Four members", "members of apollo")},
-	{name: "Observation, 5,000 elements", run: observing(5000, "all")},
-	{name: "Observation, 5,000, after a small change", run: observing(5000, "one")},
-	{name: "Observation, 50,000 elements", slowRounds: 3, run: observing(50000, "all")},
-	{name: "Observation, 50,000, after a small change", slowRounds: 3, run: observing(50000, "one")},
-	{name: "Extract, 1,000 rows", slowRounds: 3, run: extracting(1000)},
-	{name: "Extract, 10,000 rows", slowRounds: 3, run: extracting(10000)},
+	{name: "Observation, 5,000 elements", reads: true, run: observing(5000, "all")},
+	{name: "Observation, 5,000, after a small change", reads: true, run: observing(5000, "one")},
+	{name: "Observation, 50,000 elements", slowRounds: 3, reads: true, run: observing(50000, "all")},
+	{name: "Observation, 50,000, after a small change", slowRounds: 3, reads: true, run: observing(50000, "one")},
+	{name: "Extract, 1,000 rows", slowRounds: 3, reads: true, run: extracting(1000)},
+	{name: "Extract, 10,000 rows", slowRounds: 3, reads: true, run: extracting(10000)},
 }
 
-func clicks() []step {
-	return slices.Repeat([]step{{op: schemas.OpClick, name: "Add one", selector: "#add"}}, clickCount)
+func clicks(count int) []step {
+	return slices.Repeat([]step{{op: schemas.OpClick, name: "Add one", selector: "#add"}}, count)
 }
 
 func formSteps() []step {
@@ -98,13 +102,22 @@ func acting(path string, steps []step, shows, report string) flowRun {
 func clickOneByOne(ctx context.Context, d driver, s *site, start func()) error {
 	err := d.open(ctx, s.fresh("/clicks"))
 	start()
-	for _, click := range clicks() {
+	for _, click := range clicks(clickCount) {
 		if err == nil {
 			err = d.do(ctx, []step{click}, "")
 		}
 	}
 	s.want = fmt.Sprint(clickCount)
 	return err
+}
+
+func clickOnLargePage(ctx context.Context, d driver, s *site, start func()) error {
+	if err := observing(5000, "all")(ctx, d, s, func() {}); err != nil {
+		return err
+	}
+	start()
+	s.want = fmt.Sprint(largeClickCount)
+	return d.do(ctx, clicks(largeClickCount), "")
 }
 
 func searching(ctx context.Context, d driver, s *site, start func()) error {

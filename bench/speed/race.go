@@ -5,9 +5,12 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/shirou/gopsutil/v4/cpu"
 
 	"jevbrowser/e2e/rig"
 	"jevbrowser/schemas"
@@ -16,6 +19,8 @@ import (
 type entrant struct {
 	name string
 	peer bool
+	// waits marks settings that differ only in a fixed wait after each action, so one round of acting is enough.
+	waits bool
 	driver
 	site *site
 }
@@ -40,7 +45,7 @@ func enter(ctx context.Context, r *rig.Rig, p peers) ([]entrant, error) {
 			if err != nil {
 				return all, fmt.Errorf("%s: %w", tool.name, err)
 			}
-			all = append(all, entrant{tool.name, tool.peer, d, newSite()})
+			all = append(all, entrant{tool.name, tool.peer, strings.HasSuffix(tool.name, "defaults"), d, newSite()})
 		}
 	}
 	return all, nil
@@ -74,6 +79,16 @@ func measureFlows(ctx context.Context, r *rig.Rig, p peers) error {
 	return nil
 }
 
+// awaitIdleMachine keeps what one turn leaves running, such as a browser's garbage collection, out of the next one's time.
+func awaitIdleMachine() {
+	const sample, samples, idleCores = 100 * time.Millisecond, 30, 0.5
+	for range samples {
+		if busy, err := cpu.Percent(sample, false); err != nil || busy[0]/100*float64(runtime.NumCPU()) < idleCores {
+			return
+		}
+	}
+}
+
 // race prints a flow's row. A peer's wrong result is shown as such; JEV's ends the benchmark.
 func race(ctx context.Context, f flow, entrants []entrant) error {
 	count := *rounds
@@ -83,11 +98,14 @@ func race(ctx context.Context, f flow, entrants []entrant) error {
 	times, failed := make([][]time.Duration, len(entrants)), make([]error, len(entrants))
 	for round := -1; round < count; round++ { // The first round warms up.
 		for i, e := range entrants {
-			if failed[i] != nil || strings.HasSuffix(e.name, "defaults") && round > 0 {
-				continue // Its fixed waits make one round enough.
+			if failed[i] != nil || e.waits && (round > 0 || f.reads) {
+				continue
 			}
 			var began time.Time
-			err := f.run(ctx, e.driver, e.site, func() { began = time.Now() })
+			err := f.run(ctx, e.driver, e.site, func() {
+				awaitIdleMachine()
+				began = time.Now()
+			})
 			took := time.Since(began)
 			if failed[i] = cmp.Or(ctx.Err(), err, e.site.judge()); failed[i] != nil && (!e.peer || ctx.Err() != nil) {
 				return fmt.Errorf("%s: %w", e.name, failed[i])
@@ -102,6 +120,10 @@ func race(ctx context.Context, f flow, entrants []entrant) error {
 		if failed[i] != nil {
 			log.Printf("%s failed %s: %.300v", e.name, f.name, failed[i])
 			cells = append(cells, "failed")
+			continue
+		}
+		if len(times[i]) == 0 {
+			cells = append(cells, "")
 			continue
 		}
 		cells = append(cells, ms(median(times[i])))

@@ -20,9 +20,14 @@ const prelude = `<!doctype html><meta charset="utf-8"><title>Bench</title>
 <script>const $ = (id) => document.getElementById(id), report = (text) => navigator.sendBeacon('/report', text)</script>
 <nav><a href="/">Home</a> <a href="/help">Help</a> <a href="/about">About</a></nav>`
 
+// counter reports once it has been clicked that often.
+func counter(clicks int) string {
+	return fmt.Sprintf(`<button id="add" onclick="if (($('n').textContent = ++count) === %d) report(count)">Add one</button>
+		<p id="n">0</p><script>let count = 0</script>`, clicks)
+}
+
 var pages = map[string]string{
-	"/clicks": `<button id="add" onclick="if (($('n').textContent = ++count) === ` + fmt.Sprint(clickCount) + `) report(count)">Add one</button>
-		<p id="n">0</p><script>let count = 0</script>`,
+	"/clicks": counter(clickCount),
 	"/shop": `<form action="/results"><label>Query <input id="q" name="q"></label><label for="c">Category</label>
 		<select id="c" name="cat"><option>All<option>Shoes<option>Hats</select>
 		<label><input id="s" type="checkbox" name="stock"> In stock</label><button id="go">Search</button></form>`,
@@ -34,7 +39,7 @@ var pages = map[string]string{
 		const project = () => show('<button id=members onclick=people()>Members</button>');
 		const people = () => show('<p id=done>Four members</p>').then(() => report('members of apollo'));</script>`,
 	// Each card has ten elements. The page draws what it is told, and reports once that is laid out and painted.
-	"/large/{size}": `<h1 id="h"></h1><main id="m"></main><script>
+	"/large/{size}": counter(largeClickCount) + `<h1 id="h"></h1><main id="m"></main><script>
 		const card = (i, mark) => '<li><div><h3>Item ' + i + mark + '</h3><p>Made in <b>lot ' + (i % 97) + '</b></p><span>' + (i % 50) + '.00</span></div>' +
 			'<div><a href="/item/' + i + '">Details</a><label><input type=checkbox> Compare</label></div>';
 		(async () => { for (;;) {
