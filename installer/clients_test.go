@@ -42,11 +42,10 @@ func TestRealClientsListTheServerAfterEachInstall(t *testing.T) {
 	require.Empty(t, h.tree(".claude/skills"))
 }
 
-func TestEarlierEntriesKeepTheirVariablesAndSurviveAFailure(t *testing.T) {
+func TestEarlierEntriesKeepTheirSettingsAndSurviveAFailure(t *testing.T) {
 	h := newHome(t)
 	h.addClients()
 	h.run("claude", "mcp", "add", "--scope", "user", "jev-browser", "--env", "OPENROUTER_API_KEY=sk-or-1", "--", "node", "launcher.mjs")
-	h.run("codex", "mcp", "add", "jev-browser", "--env", "OPENROUTER_API_KEY=sk-or-2", "--", "node", "launcher.mjs")
 	earlier, working := h.claudeEntry().Raw, h.env
 
 	write(t, h.path("tools/codex"), "#!/bin/sh\n[ \"$2\" = add ] && exit 1\nPATH=${PATH#*:} exec codex \"$@\"")
@@ -58,10 +57,14 @@ func TestEarlierEntriesKeepTheirVariablesAndSurviveAFailure(t *testing.T) {
 	require.JSONEq(t, earlier, h.claudeEntry().Raw)
 
 	h.env = working
+	const rest = "env = { OPENROUTER_API_KEY = 'sk-or-2' } # mine\nenv_vars = ['JEV_MODEL']\ndisabled_tools = ['jev_devtools']\n"
+	write(t, h.path("dotfiles/codex.toml"), "[mcp_servers.jev-browser]\ncommand = 'node'\nargs = ['launcher.mjs']\n"+rest)
+	link(t, h.path(".codex/config.toml"), h.path("dotfiles/codex.toml"))
 	h.install("--client", "both")
 	const fields = "[command,env.OPENROUTER_API_KEY]"
 	require.Equal(t, []any{h.launcher(), "sk-or-1"}, h.claudeEntry().Get(fields).Value())
 	require.Equal(t, []any{h.launcher(), "sk-or-2"}, h.codexEntries().Get("0.transport").Get(fields).Value())
+	require.Contains(t, read(t, h.path("dotfiles/codex.toml")), "args = [\"mcp\"]\n"+rest)
 }
 
 func TestRealClientsTakeThePlugin(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package clients registers the MCP server with coding agents, through their own commands.
+// Package clients registers the MCP server with coding agents, through their own commands where those lose nothing.
 package clients
 
 import (
@@ -18,9 +18,8 @@ const commandTimeout = time.Minute
 
 // Entry is how a client starts the server.
 type Entry struct {
-	Command string            `json:"command"`
-	Args    []string          `json:"args"`
-	Env     map[string]string `json:"env,omitempty"`
+	Command string   `json:"command"`
+	Args    []string `json:"args"`
 }
 
 // EntryFor gives the entry that starts a launcher.
@@ -46,7 +45,7 @@ type Client interface {
 	Skill() string
 	// Lookup gives nil when the server is not registered.
 	Lookup(ctx context.Context) (*Registration, error)
-	// Register points the server at a launcher and keeps the entry's variables, which may hold a key.
+	// Register points the server at a launcher and keeps the rest of its entry, which may hold a key.
 	// Its undo is valid even when it fails.
 	Register(ctx context.Context, launcher string) (undo func() error, err error)
 	Unregister(ctx context.Context) error

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"jevbrowser/host/config"
@@ -46,33 +45,21 @@ func (c codex) Register(ctx context.Context, launcher string) (func() error, err
 		return nothingToUndo, err
 	}
 	entry := EntryFor(launcher)
-	if earlier != nil {
-		if earlier.Command == "" {
-			return nothingToUndo, fmt.Errorf("a remote server has the name %[1]s: free it with `codex mcp remove %[1]s`", ServerName)
-		}
-		entry.Env = earlier.Env
-	}
-	return func() error { return c.restore(context.WithoutCancel(ctx), earlier) }, c.add(ctx, entry)
-}
-
-func (c codex) restore(ctx context.Context, earlier *Registration) error {
-	switch now, err := c.Lookup(ctx); {
-	case err != nil || reflect.DeepEqual(now, earlier):
-		return err
+	switch {
 	case earlier == nil:
-		return c.Unregister(ctx)
+		_, err = run(ctx, "codex", slices.Concat([]string{"mcp", "add", ServerName, "--", entry.Command}, entry.Args)...)
+		return func() error { return c.removeIfAdded(context.WithoutCancel(ctx)) }, err
+	case earlier.Command == "":
+		return nothingToUndo, fmt.Errorf("a remote server has the name %[1]s: free it with `codex mcp remove %[1]s`", ServerName)
 	}
-	return c.add(ctx, earlier.Entry)
+	return repointCodex(entry)
 }
 
-// add overwrites an entry of the same name.
-func (codex) add(ctx context.Context, entry Entry) error {
-	args := []string{"mcp", "add", ServerName}
-	for name, value := range entry.Env {
-		args = append(args, "--env", name+"="+value)
+func (c codex) removeIfAdded(ctx context.Context) error {
+	if now, err := c.Lookup(ctx); now == nil {
+		return err
 	}
-	_, err := run(ctx, "codex", slices.Concat(args, []string{"--", entry.Command}, entry.Args)...)
-	return err
+	return c.Unregister(ctx)
 }
 
 func (codex) Unregister(ctx context.Context) error {
