@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -27,8 +28,10 @@ func (r Runtime) AutoUpdate() bool {
 	current, currentErr := r.Current()
 	settings, settingsErr := r.Settings()
 	variables, variablesErr := config.Load()
+	const name = "JEV_AUTO_UPDATE"
+	allowed, _ := config.ParseSwitch(name, cmp.Or(variables.Get(name), "1")) // an unclear word is no consent
 	switch {
-	case errors.Join(currentErr, settingsErr, variablesErr) != nil, current.Source == "", variables.Get("JEV_AUTO_UPDATE") == "0":
+	case errors.Join(currentErr, settingsErr, variablesErr) != nil, current.Source == "", !allowed:
 		return false
 	case settings.AutoUpdate != nil:
 		return *settings.AutoUpdate

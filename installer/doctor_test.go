@@ -38,4 +38,10 @@ func TestDoctorNamesTheFixForEachBrokenLink(t *testing.T) {
 	h.requireFault("settings", configFile)
 	h.jev("confidence", "0.6")
 	h.jev("doctor")
+
+	write(t, h.path(configFile), "JEV_STOP_FILE=~/halt\n")
+	write(t, h.path("halt"), "")
+	output, code := h.try(h.launcher(), "doctor")
+	require.Equal(t, 2, code)
+	require.Contains(t, output, "delete "+h.path("halt"))
 }

@@ -157,3 +157,20 @@ func TestUninstallLeavesAFolderThatJEVNeverUsed(t *testing.T) {
 	h.run("JEV_DATA_DIR=project", "JEV_CONFIG_FILE=project/.env", rig.Binary(), "uninstall", "--purge")
 	require.Equal(t, before, h.tree(""))
 }
+
+func TestUninstallKeepsFoldersThatAreLinksAndPurgesThroughThem(t *testing.T) {
+	h := newHome(t)
+	write(t, h.path("dotfiles/.env"), "JEV_MIN_CONFIDENCE=0.7\n")
+	write(t, h.path("disk/recipes/mine.json"), "{}")
+	write(t, h.path("disk/surveys/mine.answers"), "")
+	link(t, h.path(".config/jev-browser"), h.path("dotfiles"))
+	link(t, string(h.data), h.path("disk"))
+	before := h.tree("")
+	h.install()
+	h.jev("uninstall")
+	require.Equal(t, before, h.tree(""))
+
+	h.install()
+	h.jev("uninstall", "--purge")
+	require.Empty(t, h.tree("disk"))
+}

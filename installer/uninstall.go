@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"jevbrowser/host/config"
 	"jevbrowser/host/nativemsg"
@@ -45,8 +46,10 @@ func (r Runtime) Uninstall(ctx context.Context, purge bool) (Uninstalled, error)
 	if err := done.remove(r.ownFiles(served, purge)); err != nil {
 		return done, err
 	}
-	// These fail while the folder holds anything, as they should.
-	_, _ = os.Remove(string(r.Data)), os.Remove(filepath.Dir(config.DefaultFile()))
+	// These fail for a folder that holds anything and for a link, as they should.
+	for _, folder := range []string{filepath.Dir(r.Data.Database()), string(r.Data), filepath.Dir(config.DefaultFile())} {
+		_ = syscall.Rmdir(folder)
+	}
 	for _, kept := range []string{string(r.Data), config.File()} {
 		if exists(kept) && purge {
 			done.Left = append(done.Left, kept+", which may hold things that are not JEV Browser's")
@@ -94,8 +97,8 @@ func (r Runtime) pointers(settings Settings) []string {
 	return paths
 }
 
-// ownFiles lists what to delete. A variable may name a folder or a file that serves other ends too, so
-// there each part needs a sign that JEV made it.
+// ownFiles lists what to delete. A variable or a link may name a folder or a file that serves other ends too,
+// so there each part needs a sign that JEV made it.
 func (r Runtime) ownFiles(served, purge bool) []string {
 	var paths []string
 	if exists(r.lockFile()) {
@@ -104,13 +107,14 @@ func (r Runtime) ownFiles(served, purge bool) []string {
 	if served {
 		paths = append(paths, filepath.Dir(r.Data.Lock()))
 	}
+	target, _ := os.Readlink(string(r.Data))
 	switch database := r.Data.Database(); {
 	case !purge:
 		return paths
-	case r.Data == config.DefaultData():
+	case r.Data == config.DefaultData() && target == "":
 		paths = append(paths, string(r.Data))
 	case len(paths) > 0:
-		paths = append(paths, database, database+"-wal", database+"-shm", r.Data.Profiles(), r.Data.Recipes())
+		paths = append(paths, database, database+"-wal", database+"-shm", r.Data.Profiles(), r.Data.Recipes(), r.Data.Surveys())
 	}
 	if config.File() == config.DefaultFile() {
 		paths = append(paths, config.File())

@@ -137,7 +137,9 @@ func TestAutomaticUpdateWaitsForATaskAndComesOnceADay(t *testing.T) {
 	h.awaitStatus("service.running", "1")
 	pid := h.status("service.pid")
 	h.jev("auto-update", "on")
-	require.Contains(t, h.run("JEV_AUTO_UPDATE=0", h.launcher(), "update", "--auto"), "No automatic update")
+	for _, off := range []string{"0", "false", "never"} {
+		require.Contains(t, h.run("JEV_AUTO_UPDATE="+off, h.launcher(), "update", "--auto"), "No automatic update")
+	}
 	require.Contains(t, h.jev("update", "--auto"), "until it is idle")
 	require.Equal(t, `["`+second+`",`+pid+`]`, h.status("[release.revision,service.pid]"))
 	require.Equal(t, extension.Build(), h.extensionBuild())

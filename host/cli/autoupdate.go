@@ -26,7 +26,7 @@ func autoUpdateCommand() *cobra.Command {
 			fmt.Fprintf(command.OutOrStdout(), "Automatic updates are %s.\n", args[0])
 			if on && !own.AutoUpdate() {
 				fmt.Fprintln(command.OutOrStdout(),
-					"None will run while JEV_AUTO_UPDATE is 0 or the release has no source, which `jev update --source` sets.")
+					"None will run while JEV_AUTO_UPDATE is off or the release has no source, which `jev update --source` sets.")
 			}
 			return nil
 		},

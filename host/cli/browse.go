@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"jevbrowser/host/client"
+	"jevbrowser/host/config"
 	"jevbrowser/host/policy"
 	"jevbrowser/schemas"
 )
@@ -166,7 +167,7 @@ func (o *browseOptions) addValues(command *cobra.Command) error {
 			return nil
 		}),
 		eachPair("file", o.files, func(label, path string) error {
-			path, err := filepath.Abs(path)
+			path, err := filepath.Abs(config.ExpandHome(path))
 			spec.Files = append(spec.Files, schemas.File{Label: label, Path: path})
 			return err
 		}),

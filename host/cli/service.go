@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -24,8 +23,8 @@ func init() { register(serviceCommand, startCommand, mcpCommand, nativeHostComma
 
 func ownService() *client.Client {
 	service := installer.Own().Service()
-	settings, _ := config.Load() // A file that cannot be read is reported when a task needs it.
-	service.Ephemeral, _ = strconv.ParseBool(settings.Get("JEV_EPHEMERAL"))
+	settings, _ := config.Load() // A setting that cannot be read is reported when a task needs it.
+	service.Ephemeral, _ = config.ParseSwitch(client.EphemeralVariable, settings.Get(client.EphemeralVariable))
 	return service
 }
 

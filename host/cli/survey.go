@@ -79,7 +79,7 @@ func (o *surveyOptions) complete(command *cobra.Command) error {
 			spec.Keep = append(spec.Keep, name)
 		}
 	}
-	o.Stdin, o.Folder, o.Workers, o.Progress = interruptibleStdin(command), config.Data().Join("surveys"), int(o.workers), progressOn(command.ErrOrStderr())
+	o.Stdin, o.Folder, o.Workers, o.Progress = interruptibleStdin(command), config.Data().Surveys(), int(o.workers), progressOn(command.ErrOrStderr())
 	user, err := config.Load()
 	if err != nil {
 		return err

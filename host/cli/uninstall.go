@@ -35,6 +35,6 @@ func uninstallCommand() *cobra.Command {
 			return err
 		},
 	}
-	command.Flags().BoolVar(&purge, "purge", false, "also delete tasks, recipes and the configuration file with its keys")
+	command.Flags().BoolVar(&purge, "purge", false, "also delete tasks, recipes, survey answers and the configuration file with its keys")
 	return command
 }

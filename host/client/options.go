@@ -24,10 +24,8 @@ const maxSieveBlocks = 80
 func loopOptions(get func(string) string) (options schemas.LoopOptions, err error) {
 	var writes bool
 	for name, on := range map[string]*bool{SieveVariable: &options.Sieve, CheckActionsVariable: &options.CheckActions, TextModelVariable: &writes} {
-		if text := get(name); text != "" {
-			if *on, err = strconv.ParseBool(text); err != nil {
-				return options, fmt.Errorf("%s is %q: set 1 or 0", name, text)
-			}
+		if *on, err = config.ParseSwitch(name, get(name)); err != nil {
+			return options, err
 		}
 	}
 	if text := get(SieveThresholdVariable); text != "" {

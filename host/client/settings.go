@@ -9,6 +9,9 @@ import (
 	"jevbrowser/schemas"
 )
 
+// EphemeralVariable is the setting that the command line takes Client.Ephemeral from.
+const EphemeralVariable = "JEV_EPHEMERAL"
+
 // browserVariables are what an isolated browser needs of the caller's environment. Keys are not among them.
 var browserVariables = []string{
 	"PATH", "HOME", "TMPDIR", "LANG", "LC_ALL", "TZ", "DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR",
@@ -46,7 +49,10 @@ func CallerFrom(get func(string) string) (schemas.Caller, error) {
 		}
 		caller.MinConfidence = &threshold
 	}
-	var err error
+	_, err := config.ParseSwitch(EphemeralVariable, get(EphemeralVariable))
+	if err != nil {
+		return caller, err
+	}
 	if caller.Loop, err = loopOptions(get); err != nil {
 		return caller, err
 	}

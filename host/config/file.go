@@ -22,6 +22,15 @@ var (
 	plainValue = regexp.MustCompile(`^[\w.:/@+=-]+$`)
 )
 
+// parse lets a value start with $HOME, which the parser would read as empty: it knows only the text's own variables.
+func parse(text string) (map[string]string, error) {
+	variables, err := godotenv.Unmarshal("HOME=~\n" + text)
+	if variables["HOME"] == "~" {
+		delete(variables, "HOME")
+	}
+	return variables, err
+}
+
 // readFile gives the configuration's text and its variables. A file that is not there has none.
 func readFile() (string, map[string]string, error) {
 	content, err := os.ReadFile(File())
@@ -33,7 +42,7 @@ func readFile() (string, map[string]string, error) {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n" // without it, the parser accepts a last line that assigns nothing
 	}
-	variables, parseErr := godotenv.Unmarshal(text)
+	variables, parseErr := parse(text)
 	if err != nil || parseErr != nil {
 		// The parser's own message quotes the file, keys and all.
 		return "", nil, fmt.Errorf("cannot read %s: each line must be NAME=value", File())
@@ -67,7 +76,7 @@ func Save(changes map[string]string) error {
 		}
 		fmt.Fprintf(&edited, "%s=%s\n", name, value)
 	}
-	if got, err := godotenv.Unmarshal(edited.String()); err != nil || !maps.Equal(got, wanted) {
+	if got, err := parse(edited.String()); err != nil || !maps.Equal(got, wanted) {
 		return fmt.Errorf("%s would not read back as it should, so it is unchanged: edit it by hand", File())
 	}
 	return writeFile(edited.String())

@@ -80,3 +80,27 @@ func TestSavedValueReadsBackOrNothingChanges(t *testing.T) {
 		require.Equal(t, []string{value, "two\nlines"}, []string{settings.Own("A"), settings.Own("KEPT")})
 	})
 }
+
+func TestAPathMayStartAtHome(t *testing.T) {
+	t.Setenv("HOME", "/home/o'brien é")
+	for _, value := range []string{"~/STOP", "$HOME/STOP", `"${HOME}/STOP"`} {
+		withFile(t, "JEV_STOP_FILE="+value)
+		require.NoError(t, config.Save(map[string]string{"B": "1"}))
+		settings, err := config.Load()
+		require.NoError(t, err)
+		require.Equal(t, "/home/o'brien é/STOP", settings.Get("JEV_STOP_FILE"), value)
+	}
+	t.Setenv("JEV_DATA_DIR", "~/jev")
+	t.Setenv("JEV_CONFIG_FILE", "~/jev.env")
+	require.Equal(t, []string{"/home/o'brien é/jev", "/home/o'brien é/jev.env"}, []string{string(config.Data()), config.File()})
+}
+
+func TestASwitchIsOnOffOrRefused(t *testing.T) {
+	for text, want := range map[string]bool{"": false, "0": false, "Off": false, "1": true, " YES": true, "true": true} {
+		on, err := config.ParseSwitch("A", text)
+		require.NoError(t, err)
+		require.Equal(t, want, on, text)
+	}
+	_, err := config.ParseSwitch("A", "enabled")
+	require.EqualError(t, err, `A is "enabled": set 1 or 0`)
+}

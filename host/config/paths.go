@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // DataDir is the folder that one service owns.
@@ -12,7 +13,7 @@ type DataDir string
 
 // Data gives the data folder: JEV_DATA_DIR, else ~/.local/share/jev-browser on every system.
 func Data() DataDir {
-	dir, _ := filepath.Abs(cmp.Or(os.Getenv("JEV_DATA_DIR"), string(DefaultData())))
+	dir, _ := filepath.Abs(cmp.Or(getenv("JEV_DATA_DIR"), string(DefaultData())))
 	return DataDir(dir)
 }
 
@@ -20,7 +21,7 @@ func Data() DataDir {
 func DefaultData() DataDir { return DataDir(InHome(".local/share/jev-browser")) }
 
 // File gives the path of the user's own configuration.
-func File() string { return cmp.Or(os.Getenv("JEV_CONFIG_FILE"), DefaultFile()) }
+func File() string { return cmp.Or(getenv("JEV_CONFIG_FILE"), DefaultFile()) }
 
 // DefaultFile is the configuration when JEV_CONFIG_FILE names none.
 func DefaultFile() string { return InHome(".config/jev-browser/.env") }
@@ -30,6 +31,16 @@ func InHome(path string) string {
 	home, _ := os.UserHomeDir()
 	return filepath.Join(home, path)
 }
+
+// ExpandHome reads a leading ~/ as the home folder. No shell has done so in a file, an MCP entry or after LABEL=.
+func ExpandHome(value string) string {
+	if path, ok := strings.CutPrefix(value, "~/"); ok {
+		return InHome(path)
+	}
+	return value
+}
+
+func getenv(name string) string { return ExpandHome(os.Getenv(name)) }
 
 // Join gives a path inside the folder.
 func (d DataDir) Join(names ...string) string {
@@ -60,11 +71,14 @@ func (d DataDir) Profiles() string { return d.Join("profiles") }
 // Recipes holds saved recipes.
 func (d DataDir) Recipes() string { return d.Join("recipes") }
 
+// Surveys holds the answers of surveys.
+func (d DataDir) Surveys() string { return d.Join("surveys") }
+
 // Extension is the folder that the user loads into Chrome.
 func (d DataDir) Extension() string { return d.Join("runtime", "chrome-extension") }
 
 // StopFile stops all input for as long as it exists.
-func (d DataDir) StopFile() string { return cmp.Or(os.Getenv("JEV_STOP_FILE"), d.DefaultStopFile()) }
+func (d DataDir) StopFile() string { return cmp.Or(getenv("JEV_STOP_FILE"), d.DefaultStopFile()) }
 
 // DefaultStopFile is the stop file that counts whatever JEV_STOP_FILE says.
 func (d DataDir) DefaultStopFile() string { return d.Join("STOP") }

@@ -1,8 +1,8 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 )
@@ -20,15 +20,12 @@ func Load() (Settings, error) {
 
 // Get gives a variable's value, or "".
 func (s Settings) Get(name string) string {
-	if value := os.Getenv(name); value != "" {
-		return value
-	}
-	return s.file[name]
+	return cmp.Or(getenv(name), s.Own(name))
 }
 
 // Own gives a variable from the user's file alone. Safety settings are read so, since whoever starts a
 // process chooses its environment.
-func (s Settings) Own(name string) string { return s.file[name] }
+func (s Settings) Own(name string) string { return ExpandHome(s.file[name]) }
 
 // ParseConfidence reads a threshold, with a decimal point or comma. Its error calls it name.
 func ParseConfidence(name, text string) (float64, error) {
@@ -37,4 +34,15 @@ func ParseConfidence(name, text string) (float64, error) {
 		return 0, fmt.Errorf("%s is %q: set a number from 0 to 1, such as 0.55", name, text)
 	}
 	return threshold, nil
+}
+
+// ParseSwitch reads a setting that is on or off, and off when empty. Its error calls it name.
+func ParseSwitch(name, text string) (bool, error) {
+	switch strings.ToLower(strings.TrimSpace(text)) {
+	case "", "0", "false", "no", "off":
+		return false, nil
+	case "1", "true", "yes", "on":
+		return true, nil
+	}
+	return false, fmt.Errorf("%s is %q: set 1 or 0", name, text)
 }

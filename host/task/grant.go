@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"jevbrowser/host/config"
 	"jevbrowser/host/policy"
@@ -23,7 +22,9 @@ func fromPanel(ctx context.Context) bool { return ctx.Value(panelKey{}) != nil }
 // that cannot be read might say so.
 func (m *Manager) PanelOnly() bool {
 	settings, err := config.Load()
-	return err != nil || !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(settings.Own("JEV_PANEL_ONLY")))
+	const name = "JEV_PANEL_ONLY"
+	on, unclear := config.ParseSwitch(name, settings.Own(name))
+	return on || err != nil || unclear != nil
 }
 
 func errPanelOnly(what string) error {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"jevbrowser/host/client"
@@ -58,8 +59,10 @@ func (e examination) settings() bool {
 	if info, err := os.Stat(config.File()); err == nil && info.Mode().Perm()&0o077 != 0 {
 		e.note(link, "other users can read the configuration", "run `chmod 600 "+tool.Quote(config.File())+"`")
 	}
-	if _, err := os.Stat(e.runtime.Data.StopFile()); err == nil {
-		e.fail(link, "the stop file keeps every task from acting", "delete "+e.runtime.Data.StopFile())
+	for _, path := range slices.Compact([]string{e.runtime.Data.DefaultStopFile(), caller.StopFile}) {
+		if _, err := os.Lstat(path); err == nil {
+			e.fail(link, "the stop file keeps every task from acting", "delete "+path)
+		}
 	}
 	if !caller.Provider.Configured() {
 		e.note(link, "no model key: steps, recipes and plainly worded goals work without one", "run `jev configure`")
