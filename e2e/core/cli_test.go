@@ -36,6 +36,8 @@ func TestBrowsePrintsEventsAndExitsByOutcome(t *testing.T) {
 	assert.Equal(t, "dry_run", gjson.Get(out, "reason").String())
 	assert.Contains(t, gjson.Get(out, "pending.action").String(), "Query")
 	assert.Empty(t, gjson.Get(out, "history").Array())
+	out, _, _ = r.CLI(t, "task", "resume", gjson.Get(out, "id").String(), "--text")
+	assert.Contains(t, out, `--patch '{"dryRun": false}'`)
 
 	out, problems, code := r.CLI(t, append(browse, "--jsonl", "--verify-text", "RED BOOT", "--verify-url", `q=red\+shoes$`)...)
 	assert.Equal(t, 0, code, out+problems)

@@ -203,6 +203,8 @@ func TestAScriptWaitsForConfirmationWhereASecretWasTyped(t *testing.T) {
 	rig.Completed(t, done)
 	assert.Equal(t, `"[hidden:Login]"`, done.ScriptValue)
 	assert.Equal(t, done.ScriptValue, ask(t, id, asked{Action: "evaluate"}).Value, "the value can be read whole without running it again")
+	out, _, _ := r.CLI(t, "task", "resume", id, "--text")
+	assert.Contains(t, out, "The script gave "+done.ScriptValue)
 	assert.Equal(t, schemas.OpEvaluate, done.History[1].Op)
 	_, err = r.Confirm(t.Context(), schemas.ConfirmRequest{TaskRequest: rig.Waiting(id), Token: waiting.Pending.Token})
 	require.Error(t, err)

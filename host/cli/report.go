@@ -102,6 +102,9 @@ func printOutcome(out io.Writer, summary *schemas.Summary) {
 	for _, download := range summary.Downloads {
 		say("Downloaded %s", download.Path)
 	}
+	if summary.ScriptValue != "" {
+		say("The script gave %s", summary.ScriptValue)
+	}
 	say("\n%s in %.2f s: %s", strings.TrimSpace(string(summary.Status)+" "+string(summary.Reason)), float64(summary.ElapsedMs)/1000, summary.Message)
 	if summary.Status.Ended() {
 		return
@@ -115,6 +118,10 @@ func printOutcome(out io.Writer, summary *schemas.Summary) {
 		for _, candidate := range pending.Candidates {
 			say("  --choose %s: %s", candidate.ID, candidate.Action)
 		}
+	}
+	if summary.Reason == schemas.DryRun {
+		say(`To do it: jev task resume %s --patch '{"dryRun": false}'`, summary.ID)
+		return
 	}
 	say("To go on: jev task resume %s", summary.ID)
 }
