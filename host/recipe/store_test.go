@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"jevbrowser/host/recipe"
+	"jevbrowser/schemas"
 )
 
 func TestSaveListLoadRemove(t *testing.T) {
@@ -104,4 +105,19 @@ func TestASlipInAFileIsNamed(t *testing.T) {
 	} {
 		assert.ErrorContains(t, load(t, strings.Replace(written, c[0], c[1], 1)), c[2])
 	}
+}
+
+func TestFormat1OpensWhole(t *testing.T) {
+	store := recipe.Store{Dir: "../../testdata/stores"}
+	r, err := store.Load("recipe-1")
+	require.NoError(t, err)
+	stored, err := os.ReadFile(store.Path("recipe-1"))
+	require.NoError(t, err)
+	read, err := recipe.Encode(r)
+	require.NoError(t, err)
+	assert.JSONEq(t, string(stored), string(read))
+
+	spec := apply(t, r, schemas.Value{Label: "Item", Text: "Blue boot"}, schemas.Value{Label: "Phone", Text: "555 0100"})
+	assert.Equal(t, "Blue boot", spec.Steps[5].Target.Within)
+	assert.Equal(t, "One Blue boot", spec.Checks[0].Value)
 }

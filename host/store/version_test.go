@@ -12,7 +12,8 @@ import (
 	"jevbrowser/schemas"
 )
 
-// A service wrote version-1.db, and was killed during a click of its third task.
+// A service wrote version-1.db, and was killed during a click of its third task. A fourth has made-up
+// values in every field of that version.
 func openVersion1(t *testing.T) (*Store, string) {
 	content, err := os.ReadFile("../../testdata/stores/version-1.db")
 	require.NoError(t, err)
@@ -64,6 +65,28 @@ func TestVersion1Opens(t *testing.T) {
 	name, err := db.ProfileName("profile-2", "Chrome")
 	require.NoError(t, err)
 	assert.Equal(t, "Chrome 2", name)
+}
+
+// A field that is renamed, removed or given another type would be lost from the tasks that users have.
+func TestVersion1LosesNoField(t *testing.T) {
+	db, _ := openVersion1(t)
+	for query, fresh := range map[string]func() any{
+		"SELECT spec FROM specs":     func() any { return new(schemas.Spec) },
+		"SELECT progress FROM tasks": func() any { return new(schemas.Progress) },
+		"SELECT entry FROM history":  func() any { return new(schemas.HistoryEntry) },
+		"SELECT item FROM evidence":  func() any { return new(schemas.Evidence) },
+	} {
+		rows, err := list(db, textField, query)
+		require.NoError(t, err)
+		require.NotEmpty(t, rows)
+		for _, stored := range rows {
+			column := asJSON{fresh()}
+			require.NoError(t, column.Scan(stored))
+			read, err := column.Value()
+			require.NoError(t, err)
+			assert.JSONEq(t, stored, read.(string))
+		}
+	}
 }
 
 // This fails when a released migration is edited and no new one is added.
