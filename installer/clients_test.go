@@ -57,6 +57,7 @@ func TestEarlierEntriesKeepTheirSettingsAndSurviveAFailure(t *testing.T) {
 	require.JSONEq(t, earlier, h.claudeEntry().Raw)
 
 	h.env = working
+	write(t, h.path(".claude.json"), "\uFEFF"+read(t, h.path(".claude.json")))
 	const rest = "env = { OPENROUTER_API_KEY = 'sk-or-2' } # mine\nenv_vars = ['JEV_MODEL']\ndisabled_tools = ['jev_devtools']\n"
 	write(t, h.path("dotfiles/codex.toml"), "[mcp_servers.jev-browser]\ncommand = 'node'\nargs = ['launcher.mjs']\n"+rest)
 	link(t, h.path(".codex/config.toml"), h.path("dotfiles/codex.toml"))

@@ -33,7 +33,7 @@ func (claude) stored() (json.RawMessage, error) {
 		Servers map[string]json.RawMessage `json:"mcpServers"`
 	}
 	if err == nil {
-		err = json.Unmarshal(content, &file)
+		err = json.Unmarshal(withoutBOM(content), &file)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s, so start `claude` once to repair it: %w", path, err)

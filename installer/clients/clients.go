@@ -2,6 +2,7 @@
 package clients
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os/exec"
@@ -85,5 +86,7 @@ func run(ctx context.Context, program string, args ...string) (string, error) {
 	command.Env = append(command.Environ(), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1") // an install stays offline
 	return tool.Run(command)
 }
+
+func withoutBOM(content []byte) []byte { return bytes.TrimPrefix(content, []byte("\uFEFF")) }
 
 func nothingToUndo() error { return nil }

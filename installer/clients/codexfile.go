@@ -1,7 +1,6 @@
 package clients
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -26,7 +25,7 @@ func repointCodex(entry Entry) (undo func() error, err error) {
 	if err != nil {
 		return nothingToUndo, err
 	}
-	edited, ok := withEntry(bytes.TrimPrefix(earlier, []byte("\uFEFF")), entry)
+	edited, ok := withEntry(withoutBOM(earlier), entry)
 	if !ok {
 		return nothingToUndo, fmt.Errorf("the command of its %s server is not in %s: remove that server where it is set", ServerName, path)
 	}
