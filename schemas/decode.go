@@ -59,6 +59,13 @@ func Decode(data []byte, into any) error {
 			return fmt.Errorf("%s is 0: give a higher number, or leave it out", budget)
 		}
 	}
+	// It also reads a missing text as an empty one, which would clear the field.
+	for i, value := range gjson.GetBytes(data, "values").Array() {
+		var given struct{ Label, Text *string }
+		if json.Unmarshal([]byte(value.Raw), &given) == nil && given.Label != nil && given.Text == nil {
+			return fmt.Errorf(`values[%d] has no text: give one, or "" to clear the field`, i)
+		}
+	}
 	return nil
 }
 

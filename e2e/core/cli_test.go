@@ -71,10 +71,20 @@ func TestRunReadsATaskFileAsEditorsSaveIt(t *testing.T) {
 		`{"goal": "x"} {}`:          "more text follows",
 		"{\"goal\": \"caf\xe9\"}":   "UTF-8",
 		`{"goal": "x", "url": "x"}`: "url:",
+
+		`{"values": [{"label": "a", "Text": ""}, {"label": "b", "text": null}]}`: "values[1] has no text",
 	} {
 		_, problems, code := r.CLI(t, "run", file(t, content))
 		assert.Equal(t, 1, code, content)
 		assert.Contains(t, problems, want)
+	}
+}
+
+func TestAMissingValueDoesNotClearAField(t *testing.T) {
+	for _, entry := range []string{`null`, `{"sensitive": true}`} {
+		_, problems, code := rig.Shared(t).CLI(t, "browse", "--goal", "x", "--values", file(t, `{"A": "", "B": 8001, "City": `+entry+`}`))
+		assert.Equal(t, 1, code)
+		assert.Contains(t, problems, `"City" has no value`)
 	}
 }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/tidwall/gjson"
 
 	"jevbrowser/host/client"
 	"jevbrowser/host/config"
@@ -173,29 +173,34 @@ func (o *browseOptions) addValues(command *cobra.Command) error {
 		}),
 	)
 	for _, label := range slices.Sorted(maps.Keys(values)) {
-		spec.Values = append(spec.Values, schemas.Value{Label: label, Text: values[label].Value, Sensitive: values[label].Sensitive})
+		entry := values[label]
+		if entry.Value == nil {
+			return fmt.Errorf(`%s: %q has no value: give one, or "" to clear the field`, o.valuesFile, label)
+		}
+		spec.Values = append(spec.Values, schemas.Value{Label: label, Text: *entry.Value, Sensitive: entry.Sensitive})
 	}
 	return err
 }
 
 // valueEntry is a text, or an object that says more about one.
 type valueEntry struct {
-	Value       string `json:"value"`
-	Sensitive   bool   `json:"sensitive"`
-	Description string `json:"description"`
+	// Value is nil where the file gives none.
+	Value       *string `json:"value"`
+	Sensitive   bool    `json:"sensitive"`
+	Description string  `json:"description"`
 }
 
 func (v *valueEntry) UnmarshalJSON(data []byte) error {
 	type object valueEntry
-	var number json.Number
-	switch {
-	case data[0] == '{':
+	switch gjson.ParseBytes(data).Type {
+	case gjson.JSON:
 		return schemas.Decode(data, (*object)(v))
-	case data[0] != '"' && json.Unmarshal(data, &number) == nil:
-		v.Value = number.String()
+	case gjson.Number:
+		v.Value = new(string(data))
 		return nil
+	default:
+		return schemas.Decode(data, &v.Value)
 	}
-	return schemas.Decode(data, &v.Value)
 }
 
 func (o *browseOptions) addChecks(command *cobra.Command) error {

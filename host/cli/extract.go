@@ -29,7 +29,7 @@ func extractCommand() *cobra.Command {
 	flags, request := command.Flags(), &o.request
 	flags.StringVar(&request.URL, "url", "", "the page to read")
 	flags.StringVar(&request.ID, "id", "", "read this task's tab instead")
-	flags.BoolVar(&request.Collected, "collected", false, "with --id: read what the task's collect steps saved")
+	flags.BoolVar(&request.Collected, "collected", false, "with --id: read what the task's collect steps with a limit gathered")
 	flags.StringVar(&request.Scope, "scope", "", "CSS `selector` of the parts to read")
 	flags.IntVar(&request.Limit, "max-records", 0, "most records (default 500 for Jev to select among, else 100000)")
 	flags.StringVar(&request.Task, "task", "", "have Jev select the records that serve this")
