@@ -171,6 +171,8 @@ func TestUninstallKeepsFoldersThatAreLinksAndPurgesThroughThem(t *testing.T) {
 	require.Equal(t, before, h.tree(""))
 
 	h.install()
-	h.jev("uninstall", "--purge")
+	h.jev("service", "start")
+	h.jev("uninstall")
+	h.run(rig.Binary(), "uninstall", "--purge")
 	require.Empty(t, h.tree("disk"))
 }

@@ -113,7 +113,7 @@ func (r Runtime) ownFiles(served, purge bool) []string {
 		return paths
 	case r.Data == config.DefaultData() && target == "":
 		paths = append(paths, string(r.Data))
-	case len(paths) > 0:
+	case len(paths) > 0 || exists(database):
 		paths = append(paths, database, database+"-wal", database+"-shm", r.Data.Profiles(), r.Data.Recipes(), r.Data.Surveys())
 	}
 	if config.File() == config.DefaultFile() {

@@ -95,7 +95,11 @@ func (m *Manager) put(t *task, spec schemas.Spec, progress schemas.Progress) err
 }
 
 func titleOf(spec schemas.Spec) string {
-	return page.Clip(cmp.Or(spec.Goal, spec.Recipe, fmt.Sprintf("%d steps at %s", len(spec.Steps), cmp.Or(spec.URL, spec.TabURLPrefix, "the picked tab"))), maxGoalBytes)
+	work := fmt.Sprintf("%d steps", len(spec.Steps))
+	if len(spec.Steps) == 1 {
+		work = "1 step"
+	}
+	return page.Clip(cmp.Or(spec.Goal, spec.Recipe, work+" at "+cmp.Or(spec.URL, spec.TabURLPrefix, "the picked tab")), maxGoalBytes)
 }
 
 // callerFor gives the settings for a run. A request that brings none goes on with the task's, or else with the service's.
