@@ -30,17 +30,17 @@ func addLoopFlags(command *cobra.Command, service *client.Client) {
 			return schemas.Caller{}, err
 		}
 		switchedOn := ""
-		caller, err := client.CallerFrom(func(variable string) string {
+		caller, err := client.CallerFrom(config.Over(func(variable string) string {
 			name := names[variable]
 			if !flags.Changed(name) {
-				return settings.Get(variable)
+				return ""
 			}
 			text := flags.Lookup(name).Value.String()
 			if text == "true" {
 				switchedOn = name
 			}
 			return text
-		})
+		}, settings.Get))
 		if err == nil && switchedOn != "" && !caller.Provider.Configured() {
 			err = fmt.Errorf("--%s needs Jev: set a provider key with `jev configure`, or leave the flag out", switchedOn)
 		}

@@ -39,7 +39,7 @@ func (j *judgeFlags) add(flags *pflag.FlagSet) {
 
 func (j *judgeFlags) over(user config.Settings) func(string) string {
 	flags := map[string]string{"JEV_PROVIDER": j.provider, "JEV_ENDPOINT": j.endpoint, "JEV_MODEL": j.model}
-	return func(name string) string { return cmp.Or(flags[name], user.Get(name)) }
+	return config.Over(func(name string) string { return flags[name] }, user.Get)
 }
 
 // settings puts the flags over a spec's model, and that over the user's settings.

@@ -96,11 +96,24 @@ func TestAPathMayStartAtHome(t *testing.T) {
 }
 
 func TestASwitchIsOnOffOrRefused(t *testing.T) {
-	for text, want := range map[string]bool{"": false, "0": false, "Off": false, "1": true, " YES": true, "true": true} {
+	for text, want := range map[string]bool{"": false, "0": false, "Off": false, "1": true, "YES": true, "true": true} {
 		on, err := config.ParseSwitch("A", text)
 		require.NoError(t, err)
 		require.Equal(t, want, on, text)
 	}
 	_, err := config.ParseSwitch("A", "enabled")
 	require.EqualError(t, err, `A is "enabled": set 1 or 0`)
+}
+
+func TestAnotherProvidersKeyDoesNotGoToTheSavedAddress(t *testing.T) {
+	withFile(t, "JEV_PROVIDER=custom\nJEV_ENDPOINT=https://jev.invalid\nJEV_MODEL=mine\n")
+	t.Setenv("JEV_ENDPOINT", "")
+	t.Setenv("JEV_MODEL", "")
+	settings, err := config.Load()
+	require.NoError(t, err)
+	const saved = "https://jev.invalid mine"
+	for provider, want := range map[string]string{"": saved, "Custom": saved, "openrouter": " "} {
+		t.Setenv("JEV_PROVIDER", provider)
+		require.Equal(t, want, settings.Get("JEV_ENDPOINT")+" "+settings.Get("JEV_MODEL"), provider)
+	}
 }

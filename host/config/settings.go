@@ -19,8 +19,20 @@ func Load() (Settings, error) {
 }
 
 // Get gives a variable's value, or "".
-func (s Settings) Get(name string) string {
-	return cmp.Or(getenv(name), s.Own(name))
+func (s Settings) Get(name string) string { return Over(getenv, s.Own)(name) }
+
+// Over puts one source of variables over another. Where they name different providers, the lower one's address
+// and model do not count, since that address must not get the other provider's key.
+func Over(upper, lower func(string) string) func(string) string {
+	return func(name string) string {
+		if name == "JEV_ENDPOINT" || name == "JEV_MODEL" {
+			chosen, standing := strings.TrimSpace(upper("JEV_PROVIDER")), strings.TrimSpace(lower("JEV_PROVIDER"))
+			if chosen != "" && standing != "" && !strings.EqualFold(chosen, standing) {
+				return upper(name)
+			}
+		}
+		return cmp.Or(upper(name), lower(name))
+	}
 }
 
 // Own gives a variable from the user's file alone. Safety settings are read so, since whoever starts a
