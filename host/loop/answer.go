@@ -3,8 +3,10 @@ package loop
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"jevbrowser/host/page"
+	"jevbrowser/host/policy"
 	"jevbrowser/schemas"
 )
 
@@ -33,22 +35,24 @@ func (r *run) takeAnswer(ctx context.Context) *halt {
 		return nil
 	}
 	if r.Answer.Confirmed {
-		held.Step = r.redrawn(held)
-	}
-	if now := r.meaning(held.Step); !r.Answer.Confirmed && now != "" && now != held.Fingerprint {
+		step, stop := r.reconfirmed(ctx, held)
+		if stop != nil {
+			return stop
+		}
+		if step == nil {
+			r.notice = staleNotice
+			return nil
+		}
+		held.Step = *step
+	} else if now := r.meaning(held.Step); now != "" && now != held.Fingerprint {
 		r.notice = staleNotice
 		return nil
 	}
 	m := certain("caller", held.Step)
 	m.Move.Stage, m.given, m.Aside = held.Stage, true, r.gathers() && held.Step.Limit == 0
 	m.Irreversible = held.Irreversible
-	action, stop := r.bind(held.Step)
 	if r.Answer.Confirmed {
 		m.Decider, m.confirmed, m.Irreversible = held.Decider, true, 1
-		if stop != nil || r.fingerprint(action) != held.Fingerprint {
-			r.notice = staleNotice
-			return nil
-		}
 	}
 	return r.perform(ctx, m)
 }
@@ -71,26 +75,41 @@ func (r *run) named(step schemas.Step) schemas.Step {
 	return step
 }
 
-// redrawn gives the held step, on the control that has taken its target's place if nothing else has changed.
-func (r *run) redrawn(held schemas.HeldMove) schemas.Step {
+// reconfirmed gives the confirmed step once the page has shown that it means what it did, or else nil.
+func (r *run) reconfirmed(ctx context.Context, held schemas.HeldMove) (*schemas.Step, *halt) {
+	watch, until := policy.NewWatch(held.Fingerprint), time.Now().Add(tickerPatience)
+	for {
+		step := r.redrawn(held.Step, watch)
+		if step == nil || watch.Holds() {
+			return step, nil
+		}
+		if time.Now().After(until) {
+			return nil, nil
+		}
+		if stop := r.awaitChange(ctx, time.Until(until)); stop != nil {
+			return nil, stop
+		}
+	}
+}
+
+// redrawn gives the step if the watch accepts it, on the control that has taken its target's place if need be.
+func (r *run) redrawn(step schemas.Step, watch *policy.Watch) *schemas.Step {
 	const maxTwins = 20
-	was := held.Step.Target
-	if was == nil || r.node(was) != nil {
-		return held.Step
-	}
-	twins := 0
-	for _, node := range r.page.Nodes {
-		if node.Role != was.Role || node.Name != was.Name || twins == maxTwins {
-			continue
-		}
-		twins++
-		step := held.Step
-		step.Target = &schemas.Target{Ref: node.Ref}
-		if action, stop := r.bind(step); stop == nil && r.fingerprint(action) == held.Fingerprint {
-			return step
+	targets := []*schemas.Target{step.Target}
+	if was := step.Target; was != nil && r.node(was) == nil {
+		targets = nil
+		for _, node := range r.page.Nodes {
+			if node.Role == was.Role && node.Name == was.Name && len(targets) < maxTwins {
+				targets = append(targets, &schemas.Target{Ref: node.Ref})
+			}
 		}
 	}
-	return held.Step
+	for _, step.Target = range targets {
+		if action, stop := r.bind(step); stop == nil && watch.See(r.page, r.redacted(action)) {
+			return &step
+		}
+	}
+	return nil
 }
 
 // meetDialog leaves a dialog open for the user to answer.

@@ -106,7 +106,7 @@ func (r *run) gate(m *move, action schemas.Action) *halt {
 			reason:  schemas.NeedsConfirmation,
 			message: fmt.Sprintf("Not done yet: %s. %s Ask the user, then answer with jev_confirm and the token.", r.label(m.Move.Step), sentence(why)),
 			pending: schemas.Pending{Target: action.Ref, Action: r.Redactor.Text(r.stakes(m.Move.Step, action))},
-			held:    &schemas.HeldMove{Step: r.named(m.Move.Step), Decider: m.Decider, Stage: m.Move.Stage, Fingerprint: r.fingerprint(action)},
+			held:    &schemas.HeldMove{Step: r.named(m.Move.Step), Decider: m.Decider, Stage: m.Move.Stage, Fingerprint: policy.Fingerprint(r.page, r.redacted(action))},
 		}
 	}
 	if r.followsGoal() && !m.given {
@@ -115,10 +115,10 @@ func (r *run) gate(m *move, action schemas.Action) *halt {
 	return nil
 }
 
-// fingerprint is stored, so a sensitive text stays out of it.
-func (r *run) fingerprint(action schemas.Action) string {
+// redacted keeps a sensitive text out of a fingerprint, which is stored.
+func (r *run) redacted(action schemas.Action) schemas.Action {
 	action.Text = r.Redactor.Text(action.Text)
-	return policy.Fingerprint(r.page, action)
+	return action
 }
 
 func (r *run) irreversible(m *move, action schemas.Action) string {

@@ -12,6 +12,8 @@ import (
 const (
 	targetPatience = 4 * time.Second
 	checkPatience  = 3 * time.Second
+	// tickerPatience is how long a number that has changed since a confirmation has to show that it never rests.
+	tickerPatience = 3 * time.Second
 	// recheckEvery bounds one wait, since a cover can leave with no change to what is observed.
 	recheckEvery = 250 * time.Millisecond
 	// askAgainAfter keeps a page that changes all the time from costing a model request each time.

@@ -35,11 +35,17 @@ var (
 
 // Fingerprint digests what a confirmation is given for: the action, the page's address, every field's
 // value, every amount, and the words around the target. Clocks do not count, nor do other words in the
-// page's margins or outside the target's dialog.
+// page's margins or outside the target's dialog. Numbers far from the target are digested apart, for a Watch.
 func Fingerprint(p *page.Page, action schemas.Action) string {
+	fingerprint, _ := fingerprintOf(p, action)
+	return fingerprint
+}
+
+func fingerprintOf(p *page.Page, action schemas.Action) (string, *tickers) {
 	digest := sha256.New()
 	write := func(values ...any) { _ = json.NewEncoder(digest).Encode(values) }
 	target := targetOf(p, action)
+	far := newTickers(p, action)
 	// A ref changes when the page draws the same control again, so its place in the words stands for it.
 	destination := p.Node(action.ToRef)
 	action.Ref, action.ToRef = "", ""
@@ -73,13 +79,13 @@ func Fingerprint(p *page.Page, action schemas.Action) string {
 		words := withoutClocks(page.Text(p.Nodes[i : i+1]))
 		if i >= marginEnd && (dialog == nil || p.Contains(dialog, node)) {
 			if words != "" {
-				write(words)
+				write(far.take(i, words))
 			}
 		} else if found := figures().FindAllString(words, -1); found != nil {
-			write(found)
+			write(far.take(i, strings.Join(found, " ")))
 		}
 	}
-	return hex.EncodeToString(digest.Sum(nil))
+	return hex.EncodeToString(digest.Sum(nil)) + far.digests(), far
 }
 
 func withoutClocks(text string) string {

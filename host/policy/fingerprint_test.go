@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"jevbrowser/host/page"
 	"jevbrowser/host/page/pagetest"
 	"jevbrowser/schemas"
 )
@@ -51,6 +52,34 @@ func TestFingerprint(t *testing.T) {
 
 	redrawn := pagetest.Parse(strings.Replace(transferPage, "#it", "#again", 1))
 	assert.Equal(t, before, Fingerprint(redrawn, schemas.Action{Op: schemas.OpClick, Ref: "again"}))
+}
+
+func TestAWatchWaivesOnlyFarNumbersThatNeverRest(t *testing.T) {
+	const order = "\nform\n \"Total $20.00\"\n button \"Place order\" #it"
+	for name, c := range map[string]struct {
+		outline string
+		holds   bool
+	}{
+		"a ticker in the banner":      {"banner\n \"Gold $N.00\"" + order, true},
+		"a count outside the form":    {"\"N people are looking\"" + order, true},
+		"another row":                 {"table\n row\n  \"Oil $N.00\"\n row\n  \"Gas $3.00\"\n  button \"Buy now\" #it", true},
+		"a price far from a deletion": {"\"Gold $N.00\"\ncard\n \"Old list\"\n button \"Delete\" #it", true},
+		"its own row":                 {"table\n row\n  \"Oil $N.00\"\n  button \"Buy now\" #it", false},
+		"a price before the button":   {"\"Gold $N.00\"\nbutton \"Buy now\" #it", false},
+		"a price before the form":     {"\"Gold $N.00\"\nform\n \"Fee $1.00\"\n button \"Buy now\" #it", false},
+		"the only price":              {"banner\n \"Gold $N.00\"\nform\n button \"Buy now\" #it", false},
+		"a total in a side column":    {"complementary\n \"Total\"\n \"$N.00\"" + order, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			click := schemas.Action{Op: schemas.OpClick, Ref: "it"}
+			at := func(n string) *page.Page { return pagetest.Parse(strings.Replace(c.outline, "N", n, 1)) }
+			watch := NewWatch(Fingerprint(at("9"), click))
+			assert.True(t, watch.See(at("9"), click) && watch.Holds(), "unchanged")
+			assert.False(t, watch.See(at("10"), click) && watch.Holds(), "changed once")
+			assert.False(t, watch.See(at("10"), click) && watch.Holds(), "at rest")
+			assert.Equal(t, c.holds, watch.See(at("11"), click) && watch.Holds(), "changed again")
+		})
+	}
 }
 
 func BenchmarkFingerprint(b *testing.B) {
