@@ -2,7 +2,7 @@ import type { Document as Observed, Node as ObservedNode } from '../../schemas/t
 import { showsChallenge } from './challenge.ts';
 import { type Access, composedParent, deepActiveElement, targetsOf } from './dom.ts';
 import { notePasswords } from './meaning/privacy.ts';
-import { rebind } from './rebind.ts';
+import { rebind, successorOf } from './rebind.ts';
 import { Extractor } from './records/records.ts';
 import { Scope } from './records/scope.ts';
 import { Sheets } from './sheets.ts';
@@ -107,6 +107,11 @@ export class Collector {
     return this.outline.placeOf(element)?.node.ref;
   }
 
+  /** Gives the first words of the record that an element acted on in the last read. */
+  subjectOf(element: Element): string | undefined {
+    return this.outline.placeOf(element)?.subject;
+  }
+
   /** Gives the node of an element in the last read, or else of its nearest ancestor that has one. */
   nearest(element: Element): ObservedNode | undefined {
     for (let at: Element | null = element; at; at = composedParent(at)) {
@@ -123,6 +128,11 @@ export class Collector {
     this.refresh(known && (known.record ?? known.item).element);
     const place = rebind(this.outline, ref);
     return place && targetOf(place);
+  }
+
+  /** Gives the ref that stands for a lost one in the last read. It is good for reading a state, and too loose to act on. */
+  successor(ref: string): string | undefined {
+    return successorOf(this.outline, ref)?.node.ref;
   }
 
   /** Gives the visible frames of the last read. */

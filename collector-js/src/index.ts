@@ -3,3 +3,4 @@ export { canHostShadow, composedParent, deepActiveElement, type ShadowRootOf } f
 export { nameOf } from './meaning/names.ts';
 export { isPrivateField } from './meaning/privacy.ts';
 export { pack } from './pack.ts';
+export { imageOf } from './tree/areas.ts';

@@ -8,6 +8,8 @@ export class Versions {
   private latest = 0;
   /** The version that the reader last said it holds. It is kept however many follow. */
   private held = 0;
+  /** The last version given out. A reader that holds a later one has it from another collector. */
+  private given = 0;
 
   add(nodes: readonly Node[]): void {
     const last = this.lists.get(this.latest);
@@ -18,7 +20,9 @@ export class Versions {
     }
   }
 
-  since(base: number): Pick<Document, 'base' | 'version' | 'edits'> {
+  since(claimed: number): Pick<Document, 'base' | 'version' | 'edits'> {
+    const base = claimed > this.given ? 0 : claimed;
+    this.given = this.latest;
     const before = this.lists.get(base);
     if (before) this.held = base;
     const edits = base === this.latest ? [] : editsBetween(before ?? [], this.lists.get(this.latest) ?? []);

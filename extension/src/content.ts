@@ -20,9 +20,9 @@ function serve(port: chrome.runtime.Port): void {
     try {
       // JSON has turned the arguments that were left out into null.
       const value = await (api[method] as (...args: unknown[]) => unknown)(...args.map((arg) => arg ?? undefined));
-      send({ id, value });
+      if (id) send({ id, value });
     } catch (error) {
-      send({ id, failure: failureOf(error) });
+      if (id) send({ id, failure: failureOf(error) });
     }
   });
   const onKey = ({ isTrusted, key, ctrlKey, metaKey, altKey }: KeyboardEvent) => {

@@ -3,6 +3,8 @@ package locate
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"jevbrowser/host/page"
 	"jevbrowser/schemas"
@@ -169,7 +171,7 @@ func (a area) narrow(positions []int) []int {
 	for _, anchors := range [][]*schemas.Node{a.whole, a.partial} {
 		var spans []span
 		for _, anchor := range anchors {
-			if reach, ok := a.reach(anchor, positions); ok {
+			if reach, ok := a.reach(anchor, positions); ok && !a.onlyMentions(anchor, reach.of(positions)) {
 				spans = append(spans, reach)
 			}
 		}
@@ -183,6 +185,23 @@ func (a area) narrow(positions []int) []int {
 		}
 	}
 	return nil
+}
+
+// onlyMentions says that the positions all lie in records beside an anchor that is no title of theirs: a search
+// field that holds the phrase, or a sentence such as "Ann was archived".
+func (a area) onlyMentions(anchor *schemas.Node, positions []int) bool {
+	p := a.page
+	typed := a.text.compare(anchor.Name) == noMatch && a.text.compare(anchor.Text) == noMatch
+	sentence := anchor.Kind == schemas.KindText && anchor.Level == 0 &&
+		strings.ContainsFunc(strings.Replace(Normal(anchor.Name), a.text.text, "", 1), unicode.IsLetter)
+	if !typed && !sentence || p.Closest(anchor, "row", "listitem", "article") != nil {
+		return false
+	}
+	return !slices.ContainsFunc(positions, func(position int) bool {
+		item := ItemOf(p, p.Nodes[position])
+		// A card may be only a part of the card that the sentence names.
+		return item == nil || p.Contains(item, anchor) || sentence && item.Role == "card" || holdsOneControl(p.Subtree(item))
+	})
 }
 
 // tightest drops each span that holds another.

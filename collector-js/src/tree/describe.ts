@@ -1,17 +1,19 @@
 import { isRepeated } from '../dom.ts';
 import { CONTROL_ROLES, GROUP_ROLES, TEXT_ROLES } from '../meaning/roles.ts';
+import { areaItems } from './areas.ts';
 import { controlItem, type Found, weakControl } from './controls.ts';
 import { drawingPart } from './drawing.ts';
 import { couldBeCard, groupItem, isCalledCard, isDropZone, scrolling, textItems } from './groups.ts';
 import { type Item, itemOf } from './item.ts';
 import type { Entry } from './memory.ts';
 import { makesADialog } from './modal.ts';
-import { BACKDROP, LABELLED, LABELLED_STATE, REPEATED } from './probes.ts';
+import { BACKDROP, LABELLED, LABELLED_STATE, OVERLAID, REPEATED } from './probes.ts';
 import { isOperable, labelContent, withUpload } from './stand-ins.ts';
 
 /** Decides what an element is, given its content: a control, a text, a group, or only a wrapper. */
 export function describe(entry: Entry, found: Found): readonly Item[] {
   const { view, role, signs } = found;
+  if (view.tag === 'img' && view.element.hasAttribute('usemap')) found.content = areaItems(entry, found);
   if (CONTROL_ROLES.has(role)) return isOperable(found) ? [scrolling(controlItem(found), view)] : found.content;
   const field = view.tag === 'label' && labelledField(entry);
   if (field) return labelContent(found, field);
@@ -41,6 +43,7 @@ function unmarkedDialog(entry: Entry, found: Found): Item | undefined {
   if (role ? !role.endsWith('dialog') : view.traits.position !== 'fixed') return undefined;
   const veiled = BACKDROP.read(view.element, sight);
   entry.watch(BACKDROP, veiled);
+  if (view.tag === 'dialog') entry.watch(OVERLAID, OVERLAID.read(view.element));
   return veiled && !role && makesADialog(content) ? groupItem({ ...found, role: 'dialog' }) : undefined;
 }
 

@@ -9,7 +9,7 @@ import type { View } from '../sight/view.ts';
 import { clip, tidy } from '../strings.ts';
 import type { Found } from './controls.ts';
 import { amended, type Item, isControl, itemOf, someItem, wordsOf } from './item.ts';
-import { isOnBackdrop } from './modal.ts';
+import { isOnBackdrop, isOverlaid } from './modal.ts';
 
 const CAPTIONS: Record<string, string> = { fieldset: 'legend', table: 'caption', figure: 'figcaption' };
 const NEVER_CARDS = words('html body td th tbody thead tfoot p label dt dd svg g');
@@ -31,7 +31,7 @@ export function groupItem(found: Found): Item | undefined {
   const called = !name && content.length === 0 && role !== 'frame' ? iconName(element) : '';
   if (called) Object.assign(facts, { name: called, nameFrom: 'icon' });
   if (marked) addStates(facts, element);
-  if (role === 'dialog' || role === 'alertdialog') {
+  if ((role === 'dialog' || role === 'alertdialog') && !isOverlaid(element)) {
     if (element.matches(':modal, [aria-modal=true]') || isOnBackdrop(element, sight)) facts.modal = true;
   }
   if (element instanceof HTMLFormElement) facts.form = formOf(element);

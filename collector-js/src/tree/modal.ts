@@ -22,6 +22,13 @@ export function isOnBackdrop(element: Element, sight: Sight): boolean {
   });
 }
 
+/** Says whether another modal dialog element was opened over this one. The backdrop of the last takes the pointer. */
+export function isOverlaid(element: Element): boolean {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  if (!element.matches('dialog:modal') || root.querySelectorAll('dialog:modal').length < 2) return false;
+  return (root.elementFromPoint(0, 0)?.closest('dialog:modal') ?? element) !== element;
+}
+
 /** Says whether content has something to answer with, and is no dialog already. */
 export function makesADialog(content: readonly Item[]): boolean {
   return someItem(content, isControl) && !someItem(content, ({ facts }) => facts.role.endsWith('dialog'));

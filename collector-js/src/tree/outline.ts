@@ -1,4 +1,5 @@
 import type { Node } from '../../../schemas/types.gen.ts';
+import { words } from '../dom.ts';
 import { ITEM_ROLES } from '../meaning/roles.ts';
 import type { Facts } from '../meaning/states.ts';
 import { isPlainText, same } from '../pack.ts';
@@ -7,6 +8,9 @@ import { looksOf } from './look.ts';
 
 const FEWEST_RETIRED = 2000;
 const MAX_SUBJECT_PARTS = 8;
+const ACTING_ROLES = words('button link generic checkbox switch radio');
+/** A record's number or date, unlike a price, a time or a small count, does not change while it is the same record. */
+const SERIAL = /^(#\d+|\d[\d/-]{2,})$/;
 
 /** A ref with the node that it last stood for. */
 export interface Place {
@@ -15,7 +19,7 @@ export interface Place {
   parent: Place | undefined;
   /** The row or card around it, as that was when the outline last held it. */
   record: Item | undefined;
-  /** The first words of the record that a button acts on. A list can reuse the same elements for another record. */
+  /** The first words of the record that a control acts on. A list can reuse the same elements for another record. */
   subject: string;
   /** The first and the last outline that held it. */
   born: number;
@@ -81,7 +85,7 @@ export class Outline {
     const looks = looksOf(items);
     let text: string | undefined;
     for (const item of items) {
-      const place = this.place(item, parent, looks?.get(item), record && actsOnRecord(item) ? subjectOf(record) : '');
+      const place = this.place(item, parent, looks?.get(item), record && actsOn(record, item) ? subjectOf(record) : '');
       place.record = record;
       place.turn = this.turn;
       place.parent = parent;
@@ -134,16 +138,20 @@ function nodeOf(ref: string, parent: string | undefined, facts: Facts): Node {
     : Object.assign({ ref, parent }, facts);
 }
 
-function actsOnRecord({ facts }: Item): boolean {
-  return facts.kind === 'control' && (facts.role === 'button' || facts.role === 'link' || facts.role === 'generic');
+/** A card may be a part of a form, whose fields stay the same whatever message appears above them. */
+function actsOn(record: Item, { facts }: Item): boolean {
+  return facts.kind === 'control' && (record.facts.role === 'row' || ACTING_ROLES.has(facts.role));
 }
 
 function subjectOf(record: Item): string {
   if (record.shown && record.children.every(isControl)) return record.shown;
+  let numbers = '';
   for (const { facts } of record.children.slice(0, MAX_SUBJECT_PARTS)) {
-    if ((facts.kind === 'text' || facts.role === 'link') && facts.name && /\p{L}/u.test(facts.name)) return facts.name;
+    if ((facts.kind !== 'text' && facts.role !== 'link') || !facts.name) continue;
+    if (/\p{L}/u.test(facts.name)) return numbers + facts.name;
+    if (SERIAL.test(facts.name)) numbers += `${facts.name} `;
   }
-  return '';
+  return numbers;
 }
 
 /** Drops the text of a label where the field beside it already bears it as its name. */

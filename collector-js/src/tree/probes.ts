@@ -7,7 +7,7 @@ import { OPAQUE } from '../sight/sight.ts';
 import type { View } from '../sight/view.ts';
 import { isBlank } from '../strings.ts';
 import type { Entry, Probe } from './memory.ts';
-import { isOnBackdrop } from './modal.ts';
+import { isOnBackdrop, isOverlaid } from './modal.ts';
 
 interface ViewProbe extends Probe {
   of: (view: View) => unknown;
@@ -36,6 +36,7 @@ const LAID_OUT = {
 };
 const SHADOW: Probe = { deep: true, read: (element, sight) => Boolean(sight.access.shadowRootOf(element)) };
 export const BACKDROP = { deep: false, read: isOnBackdrop };
+export const OVERLAID = { deep: false, read: isOverlaid };
 export const REPEATED = { deep: false, ofSiblings: true, read: isRepeated };
 export const LABELLED = { deep: false, read: (element: Element) => (element as HTMLLabelElement).control };
 

@@ -2,15 +2,18 @@
 import type { Point } from '../../../schemas/types.gen.ts';
 import { Fault } from '../shared/fault.ts';
 import { movements, noteScroll } from './activity.ts';
+import { boxOf, drawnAs } from './areas.ts';
 import { elementAt, encloses, isShown, lineage, nextFrame } from './dom.ts';
-import { collector, label } from './reader.ts';
+import { collector, label, nodeOf } from './reader.ts';
 
 const STILL_MS = 1000;
 const SHARES = [0.5, 0.25, 0.75, 0.06, 0.94];
-/** A sticky header or footer leaves one of these places free. */
-const PLACES: (ScrollLogicalPosition | undefined)[] = [undefined, 'center', 'end', 'start'];
+/** A sticky header or footer leaves one of these places free. A number is a share of the window's height. */
+const PLACES: (Place | undefined)[] = [undefined, 'center', 'end', 'start', 0.2, 0.35, 0.7];
 const CONTROLS = `a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=checkbox],
   [role=switch], [role=menuitem], [role=option], [role=treeitem], [role=tab]`;
+
+type Place = ScrollLogicalPosition | number;
 
 export interface Aim extends Point {
   scrolled: boolean;
@@ -70,7 +73,7 @@ export function reaches(hit: Element | null, element: Element): boolean {
 function isInnerControl(hit: Element, surface: Element, element: Element): boolean {
   for (const at of lineage(hit)) {
     if (at === surface || at === element) return false;
-    if (at.matches(CONTROLS)) return true;
+    if (at.matches(CONTROLS) || nodeOf(at)?.evidence === 'listener') return true;
   }
   return false;
 }
@@ -85,12 +88,12 @@ function spokesman(element: Element): Element[] {
 
 function* pointsOn(surface: Element, at?: Point): Generator<Point> {
   if (at) {
-    const { left, top, width, height } = surface.getBoundingClientRect();
+    const { left, top, width, height } = boxOf(surface);
     const inside = (share: number, size: number) => Math.min(Math.max(share * size, 0.5), size - 0.5);
     yield { x: left + inside(at.x, width), y: top + inside(at.y, height) };
     return;
   }
-  for (const box of surface.getClientRects()) {
+  for (const box of surface instanceof HTMLAreaElement ? [boxOf(surface)] : surface.getClientRects()) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     if (width <= 0 || height <= 0) continue;
@@ -109,10 +112,15 @@ export async function still(element: Element): Promise<void> {
   }
 }
 
-function bring(element: Element, block: ScrollLogicalPosition): boolean {
-  const before = element.getBoundingClientRect();
-  element.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
-  const after = element.getBoundingClientRect();
+function bring(element: Element, place: Place): boolean {
+  const before = boxOf(element);
+  const block = typeof place === 'number' ? 'center' : place;
+  drawnAs(element).scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
+  if (typeof place === 'number') {
+    const { x, y, width, height } = boxOf(element);
+    scrollBy({ left: x + (width - innerWidth) / 2, top: y + height / 2 - place * innerHeight, behavior: 'instant' });
+  }
+  const after = boxOf(element);
   return before.x !== after.x || before.y !== after.y;
 }
 

@@ -12,7 +12,7 @@ import { disarm, dismissGuard } from './guard.ts';
 import { highlight } from './highlight.ts';
 import { forgetOptions, isIgnored, listing, rejectOption, scrollOptions, startSelect } from './options.ts';
 import { boxOf, pageBox, unveil, veil } from './picture.ts';
-import { approach, checkedState } from './pointer.ts';
+import { approach, checkedAfter, checkedState } from './pointer.ts';
 import { probe } from './probe.ts';
 import { collector, records, resolve, serve } from './reader.ts';
 import { scroll } from './scroll.ts';
@@ -78,13 +78,12 @@ export const api = {
     const verdict = disarm();
     return { verdict, read: verdict === 'landed' && next ? await read(next) : undefined };
   },
-  async endTick(ref: string, wanted: boolean, next?: ReadOptions) {
-    await quiet();
-    const { checked = wanted } = checkedState(ref);
+  async endTick(ref: string, wanted: boolean, patienceMs: number, next?: ReadOptions) {
+    const checked = await checkedAfter(ref, wanted, patienceMs);
     return { checked, read: checked === wanted && next ? await read(next) : undefined };
   },
-  async startSelect(ref: string, option: string, next?: ReadOptions) {
-    const started = await startSelect(ref, option);
+  async startSelect(ref: string, option: string, patient: boolean, next?: ReadOptions) {
+    const started = await startSelect(ref, option, patient);
     return { ...started, read: started.state === 'picked' && next ? await read(next) : undefined };
   },
   endTyping,
@@ -137,7 +136,8 @@ export const api = {
 export type PageApi = typeof api;
 
 export interface Call {
-  id: number;
+  /** A call without one gets no answer. */
+  id?: number;
   method: keyof PageApi;
   args: unknown[];
 }

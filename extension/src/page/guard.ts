@@ -48,12 +48,15 @@ function receiverOf(event: MouseEvent): Element | null {
   return told instanceof Element ? told : null;
 }
 
-export function guardPointer(isTarget: (hit: Element | null) => boolean, hasSlipped: () => boolean): void {
+export function guardPointer(
+  isTarget: (hit: Element | null) => boolean,
+  hasSlipped: (hits: () => boolean) => boolean,
+): void {
   arm(POINTER, (event) => {
     const hits = () => isTarget(receiverOf(event as MouseEvent));
     if (verdict === 'unseen') return hits() ? 'pressed' : 'blocked';
     if (verdict !== 'pressed' || event.type !== 'pointerup') return verdict;
-    return hasSlipped() && !hits() ? 'slipped' : 'landed';
+    return hasSlipped(hits) ? 'slipped' : 'landed';
   });
 }
 

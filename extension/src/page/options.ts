@@ -15,7 +15,7 @@ import {
   shadowRootOf,
   textOf,
 } from './dom.ts';
-import { label, quote, resolve } from './reader.ts';
+import { collector, label, quote, resolve } from './reader.ts';
 
 const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
 const MAX_LISTED = 12;
@@ -23,10 +23,10 @@ const MAX_LISTED = 12;
 const fold = (text: string) => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 
 /** Gives the item with that label, else the only one whose label starts with it or holds it as whole words. */
-function choose<T>(items: T[], wanted: string, labelsOf: (item: T) => string[]): T | undefined {
+function choose<T>(items: T[], wanted: string, textsOf: (item: T) => string[]): T | undefined {
   const want = fold(wanted);
   const words = (text: string) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `;
-  const where = (test: (text: string) => boolean) => items.filter((item) => labelsOf(item).some(test));
+  const where = (test: (text: string) => boolean) => items.filter((item) => textsOf(item).some(test));
   const exact = where((text) => text === wanted)[0] ?? where((text) => fold(text) === want)[0];
   if (exact || !words(want).trim()) return exact;
   const partial = where((text) => words(fold(text)).includes(words(want)));
@@ -46,7 +46,8 @@ let custom: { owner: Element; name: string; shownBefore: Set<Element>; changes?:
 export async function startSelect(
   wanted: string,
   option: string,
-): Promise<{ ref: string; state: 'picked' | 'refused' | 'typed' | 'open' | 'closed' }> {
+  patient: boolean,
+): Promise<{ ref: string; state: 'picked' | 'refused' | 'lacking' | 'typed' | 'open' | 'closed' }> {
   const { element, ref } = resolve(wanted);
   const select = element instanceof HTMLLabelElement ? element.control : element;
   if (isDisabled(select ?? element)) throw new Fault('disabled', `${label(element)} is disabled`, ref);
@@ -63,6 +64,7 @@ export async function startSelect(
   }
   const enabled = [...select.options].filter((it) => !it.matches(':disabled') && !it.hidden);
   const chosen = choose(enabled, option, (it) => [it.label]) ?? enabled.find((it) => it.value === option);
+  if (!chosen && patient) return { ref, state: 'lacking' };
   if (!chosen)
     throw noSuchOption(
       label(select),
@@ -76,15 +78,15 @@ export async function startSelect(
   chosen.selected = true;
   announceChange(select);
   const { leaving } = await quiet();
-  // A select that serves as a menu goes back to its empty option, and has taken the choice.
-  const putBack =
-    !leaving &&
-    select.isConnected &&
-    !chosen.selected &&
-    before !== '' &&
-    select.value === before &&
-    before !== chosen.value;
-  return { ref, state: putBack ? 'refused' : 'picked' };
+  const now = leaving ? undefined : select.isConnected ? select : collector().resolve(ref)?.element;
+  return { ref, state: now instanceof HTMLSelectElement && refuses(now, chosen.value, before) ? 'refused' : 'picked' };
+}
+
+/** A select that serves as a menu goes back to its empty option, or drops the chosen one, and has taken the choice. */
+function refuses(select: HTMLSelectElement, chosen: string, before: string): boolean {
+  const options = [...select.options].filter(({ value }) => value === chosen);
+  if (!options.length || options.some(({ selected }) => selected)) return false;
+  return select.value !== '' && (select.value === before || select.selectedIndex > 0);
 }
 
 /** Gives the options inside the control, or in the list that it names as its own. */
@@ -123,6 +125,8 @@ function offered(): Element[] {
   return listed.length ? listed : beside(owner);
 }
 
+const labelsOf = (option: Element) => [textOf(option), option.ariaLabel ?? ''];
+
 export function findOption(wanted: string): Element | undefined {
   const options = offered();
   const innermost = options.filter(
@@ -130,11 +134,15 @@ export function findOption(wanted: string): Element | undefined {
       it.matches(OPTIONS) ||
       !options.some((inner) => inner !== it && it.contains(inner) && textOf(inner) === textOf(it)),
   );
-  return choose(innermost, wanted, (it) => [textOf(it), it.ariaLabel ?? '']);
+  return choose(innermost, wanted, labelsOf);
 }
 
 export interface Listing {
   found: boolean;
+  /** The option's label is the wanted one, and does not merely hold it. */
+  exact: boolean;
+  /** The list draws only some of its options. */
+  virtual: boolean;
   /** The option is already picked, and a click would unpick it. */
   held: boolean;
   /** The focus is in a field that filters the list. */
@@ -151,21 +159,32 @@ export async function listing(wanted: string, patienceMs = 0): Promise<Listing> 
   const option = findOption(wanted);
   if (custom) custom.changes = changeCount();
   const toggles = option?.closest('[aria-multiselectable=true]') || option?.role === 'menuitemcheckbox';
+  const exact = !!option && labelsOf(option).some((text) => fold(text) === fold(wanted));
   return {
     found: option !== undefined,
+    exact,
+    virtual: !exact && isVirtual(offered()),
     held: !!toggles && (option?.ariaSelected ?? option?.ariaChecked) === 'true',
     searchable: focused()?.matches('input:read-write') ?? false,
     open: custom?.owner.ariaExpanded === 'true' || offered().length > 0,
   };
 }
 
-/** Moves a list that draws only some of its options. Tells whether it moved. */
-export function scrollOptions(fromTop: boolean): boolean {
+function scrollerOf(option: Element | undefined): Element | undefined {
   const scrolls = (it: Element) =>
     it.scrollHeight > it.clientHeight + 1 && /auto|scroll|hidden/.test(getComputedStyle(it).overflowY);
-  const list = lineage(offered()[0]).find(
-    (it) => it !== document.body && it !== document.documentElement && scrolls(it),
-  );
+  return lineage(option).find((it) => it !== document.body && it !== document.documentElement && scrolls(it));
+}
+
+function isVirtual(options: Element[]): boolean {
+  const list = scrollerOf(options[0]);
+  const [first, last] = [options[0], options.at(-1)].map((option) => option?.getBoundingClientRect());
+  return !!list && !!first && !!last && list.scrollHeight - (last.bottom - first.top) > list.clientHeight;
+}
+
+/** Moves a list that draws only some of its options. Tells whether it moved. */
+export function scrollOptions(fromTop: boolean): boolean {
+  const list = scrollerOf(offered()[0]);
   if (!list) return false;
   const before = list.scrollTop;
   list.scrollTo({ top: fromTop ? 0 : before + list.clientHeight, behavior: 'instant' });

@@ -1,13 +1,16 @@
 // Readies a target for the pointer.
 import type { Point } from '../../../schemas/types.gen.ts';
 import { Fault } from '../shared/fault.ts';
-import { begin, changeCount } from './activity.ts';
+import { begin, changeCount, quiet, stir } from './activity.ts';
 import { type Aim, aim, reaches, still } from './aim.ts';
-import { focused, isDisabled, nextFrame } from './dom.ts';
+import { focused, isDisabled, lineage, nextFrame } from './dom.ts';
 import { guardPointer } from './guard.ts';
 import { findOption } from './options.ts';
 import { listenersOf, probe } from './probe.ts';
-import { collector, label, resolve } from './reader.ts';
+import { collector, label, nodeOf, resolve } from './reader.ts';
+
+/** A script can tick a box with no event. */
+const POLL_MS = 100;
 
 /** A node, or the option with that label in the list that the node has opened. */
 export interface Target {
@@ -54,14 +57,41 @@ export interface Approached extends Aim {
   alone?: boolean;
 }
 
+/** The target of a press, and whether it could still take the click when the press made the focus leave a field. */
+let leaving: { element: Element; intact?: boolean } | undefined;
+
+function noteLeaving(): void {
+  if (leaving) leaving.intact ??= leaving.element.isConnected && !isDisabled(leaving.element);
+}
+
+/** Leaving a field can move, disable or redraw the target between press and release, and then no click comes of them. */
+function watchForSlip(target: Target, element: Element): (hits: () => boolean) => boolean {
+  const field = focused();
+  if (!field?.matches(':read-write') || field === element || target.option !== undefined) return () => false;
+  leaving = { element };
+  for (const type of ['change', 'blur']) field.addEventListener(type, noteLeaving, { capture: true, once: true });
+  const { top: before } = element.getBoundingClientRect();
+  return (hits) => {
+    if (leaving?.intact && (element.isConnected ? isDisabled(element) : look(target))) return true;
+    const { top: now, height } = element.getBoundingClientRect();
+    return height > 0 && now !== before && !hits();
+  };
+}
+
+/** A virtual list answers a scroll with the next frame, and can then give a row's elements to another record. */
+function mayRecycle(element: Element): boolean {
+  return lineage(element).some((around) => nodeOf(around)?.partial);
+}
+
 export async function approach(target: Target, { at, hover, again }: Approach): Promise<Approached> {
-  if (again) await still(find(target).element);
+  if (again) await quiet().then(() => still(find(target).element));
   const { element, ref } = find(target);
   if (!hover) requireEnabled(element, ref);
   begin(element);
   const point = await aim(element, at).catch((error) => {
     throw element.isConnected ? error : new Fault('stale', 'the target was replaced', ref);
   });
+  if (point.scrolled && !again && mayRecycle(element)) return approach(target, { at, hover, again: true });
   // The browser picks the frame that gets the input from what was last drawn.
   if (point.scrolled && (window !== top || collector().frames().length)) await nextFrame().then(nextFrame);
   if (hover) return { ...point, ref };
@@ -70,21 +100,15 @@ export async function approach(target: Target, { at, hover, again }: Approach): 
     return { ...point, ref, opensMenu: true };
   }
 
-  const [seen, words] = [changeCount(), wordsOf(element)];
+  const [seen, words, subject] = [changeCount(), wordsOf(element), collector().subjectOf(element)];
   const isTarget = (hit: Element | null) => {
     // A tooltip can take a button's title away under the pointer, which renames it and leaves it the same button.
     const same = element.isConnected && wordsOf(element) === words;
-    const now = same && changeCount() === seen ? element : (look(target)?.element ?? (same ? element : undefined));
+    const renamed = () => (same && (collector().subjectOf(element) ?? subject) === subject ? element : undefined);
+    const now = same && changeCount() === seen ? element : (look(target)?.element ?? renamed());
     return !!now && reaches(hit, now) && !isDisabled(now);
   };
-  // Leaving a field can show a message that pushes the target away between press and release.
-  const edited = focused()?.matches(':read-write') && focused() !== element;
-  const { top: before } = element.getBoundingClientRect();
-  const hasSlipped = () => {
-    const { top: now, height } = element.getBoundingClientRect();
-    return !!edited && target.option === undefined && height > 0 && now !== before;
-  };
-  guardPointer(isTarget, hasSlipped);
+  guardPointer(isTarget, watchForSlip(target, element));
   return {
     ...point,
     ref,
@@ -93,15 +117,37 @@ export async function approach(target: Target, { at, hover, again }: Approach): 
   };
 }
 
-/** Gives the state of a checkbox, radio button, switch or toggle, or undefined where the page tells none. */
-export function checkedState(ref: string): { checked?: boolean; radio: boolean } {
-  const { element } = resolve(ref);
+interface Checked {
+  /** Undefined where the page tells no state. */
+  checked?: boolean;
+  mixed: boolean;
+  radio: boolean;
+}
+
+/** Gives the state of a checkbox, radio button, switch or toggle. */
+export function checkedState(ref: string): Checked {
+  return stateOf(resolve(ref));
+}
+
+function stateOf({ element, ref }: { element: Element; ref: string }): Checked {
   const inner = element.querySelectorAll('input[type=checkbox], input[type=radio]');
   const told = element.ariaChecked ?? element.ariaPressed ?? element.ariaSelected;
   const box = element instanceof HTMLLabelElement ? element.control : inner.length === 1 && !told ? inner[0] : element;
   if (box instanceof HTMLInputElement && /^(checkbox|radio)$/.test(box.type)) {
-    return { checked: box.checked, radio: box.type === 'radio' };
+    return { checked: box.checked, mixed: box.indeterminate || told === 'mixed', radio: box.type === 'radio' };
   }
   const checked = told === null ? collector().node(ref)?.checked : told === 'true';
-  return { checked, radio: element.role === 'radio' };
+  return { checked, mixed: told === 'mixed', radio: element.role === 'radio' };
+}
+
+/** Gives the state that a click has led to. One that is not the wanted one gets that much longer to change. */
+export async function checkedAfter(ref: string, wanted: boolean, patienceMs: number): Promise<boolean> {
+  await quiet();
+  const deadline = performance.now() + patienceMs;
+  for (;;) {
+    const { checked = wanted } = stateOf(collector().resolve(ref) ?? resolve(collector().successor(ref) ?? ref));
+    const left = deadline - performance.now();
+    if (checked === wanted || left <= 0) return checked;
+    await stir(Math.min(left, POLL_MS));
+  }
 }

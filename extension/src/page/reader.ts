@@ -46,9 +46,12 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED + 1).replace(/\s*\S*$/, '')}…` : text);
 }
 
+/** Gives an element's own node in the last read. */
+export const nodeOf = (element: Element) => collector().node(collector().refOf(element) ?? '');
+
 /** Names an element in a message, by words that a person can see in it. */
 export function label(element: Element): string {
-  const nameIn = (it: Element) => collector().node(collector().refOf(it) ?? '')?.name;
+  const nameIn = (it: Element) => nodeOf(it)?.name;
   const name = nameIn(element) || descendants(element).take(MAX_SEARCHED).map(nameIn).find(Boolean);
   return name ? quote(name) : `a <${element.localName}> element`;
 }

@@ -1,7 +1,6 @@
 import type { Answer, Call, PageApi } from '../page/api.ts';
 import type { Seat } from '../page/frames.ts';
 import { Fault } from '../shared/fault.ts';
-import { ignore } from '../shared/signal.ts';
 
 /** The document went away before it answered. */
 export class Gone extends Fault {
@@ -20,6 +19,8 @@ export class Frame {
   seat?: Seat;
   /** The document that shows this one, and the ref of the frame element there. */
   host?: { frame: Frame; ref: string };
+  /** The documents that it was last found to show, and the state of its frame elements and of the tab's navigations then. */
+  embeds?: { frames: Frame[]; state: string };
   closed = false;
   /** Is called as the document begins to type by itself. */
   onTyping?: () => void;
@@ -71,9 +72,9 @@ export class Frame {
     });
   }
 
-  /** Calls without waiting for the answer. */
+  /** Calls, and asks for no answer. */
   tell(method: 'begin' | 'finish' | 'rest' | 'unveil'): void {
-    this.call(method).catch(ignore);
+    if (!this.closed) this.port.postMessage({ method, args: [] } satisfies Call);
   }
 
   close(): void {

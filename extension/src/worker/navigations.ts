@@ -16,6 +16,7 @@ interface Details {
 const forTab = (update: (tab: Tab, details: Details) => void) => (details: Details) => {
   const tab = tabs.get(details.tabId);
   if (!tab) return;
+  tab.frameEvents++;
   update(tab, details);
   changes.raise();
 };

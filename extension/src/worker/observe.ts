@@ -65,7 +65,7 @@ async function readFrame(reading: Reading, frame: Frame): Promise<Document[]> {
   const document: Document = { ...read.content, id: frame.id, origin: frame.origin, host: frame.host?.ref };
   if (!read.frames.length) return [document];
 
-  const children = await childrenOf(reading, frame);
+  const children = await childrenOf(reading, frame, read.frames);
   const inner = await Promise.all(children.map((child) => readEmbedded(reading, child)));
   const unread = read.frames.length - inner.filter((documents) => documents.length).length;
   if (unread > 0)
@@ -84,11 +84,21 @@ async function readEmbedded(reading: Reading, frame: Frame): Promise<Document[]>
   return frame === reading.run.acted ? read : ((await within(2 * FRAME_MS, read)) ?? []);
 }
 
-/** Gives the visible documents that a frame embeds. */
-async function childrenOf(reading: Reading, parent: Frame): Promise<Frame[]> {
+/** Gives the visible documents that a frame embeds. They are looked up again only once a frame has changed. */
+async function childrenOf(reading: Reading, parent: Frame, hosts: string[]): Promise<Frame[]> {
   const { run, tab } = reading;
   const due = Math.max(0, ...[...tab.navigating.values()].map(({ since }) => since + FRAME_MS - performance.now()));
   await run.until(() => !tab.navigating.size, due);
+  const state = [tab.frameEvents, ...hosts].join();
+  const known = parent.embeds?.state === state && !reading.fresh ? parent.embeds.frames : [];
+  const complete = known.length === hosts.length && !known.some(({ closed }) => closed);
+  const frames = complete ? known : await findChildren(reading, parent);
+  parent.embeds = { frames, state };
+  return frames.filter(() => ++reading.frames <= MAX_FRAMES);
+}
+
+async function findChildren(reading: Reading, parent: Frame): Promise<Frame[]> {
+  const { run, tab } = reading;
   reading.all ??= chrome.webNavigation.getAllFrames({ tabId: tab.id }).then((all) => all ?? []);
   const listed = (await reading.all).filter((it) => it.parentDocumentId === parent.documentId && !it.errorOccurred);
   const seated = async (documentId: string) => {
@@ -106,7 +116,7 @@ async function childrenOf(reading: Reading, parent: Frame): Promise<Frame[]> {
   return frames.filter((frame, index) => {
     const ref = refs[index];
     frame.host = ref ? { frame: parent, ref } : undefined;
-    return ref && ++reading.frames <= MAX_FRAMES;
+    return ref;
   });
 }
 

@@ -48,6 +48,8 @@ export class Tab {
   readonly navigating = new Map<number, { url: string; since: number; mayHaveEnded?: boolean }>();
   /** Counts the times that the top document has begun to navigate, or has arrived. */
   navigations = 0;
+  /** Counts what the browser has told of the navigations of any frame. */
+  frameEvents = 0;
   /** The scripts and style sheets that an action has asked for and that have not arrived. */
   readonly codeDue = new Set<string>();
   /** Where JEV last put the pointer. A press in the same place needs no move. */

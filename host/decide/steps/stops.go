@@ -18,8 +18,8 @@ func unbound(s *decide.Situation, step schemas.Step, unsettled []end) decide.Dec
 		stop.Message = fmt.Sprintf("%s: %d nodes match %s. Choose one, or add `within` or `role` to the target.",
 			title(s), len(e.found), locate.Phrase(*e.wanted))
 	} else {
-		if scroll, ok := search(s, *e.wanted); ok {
-			decision := certain(scroll)
+		if move, ok := search(s, *e.wanted); ok {
+			decision := certain(move)
 			decision.Aside = true
 			return decision
 		}

@@ -7,6 +7,8 @@ import { Detached, type MouseEvent, mouse, spotOf } from './input.ts';
 import { modifiersOf } from './keys.ts';
 
 const TRIES = 4;
+/** A list can fill itself, and a switch flip, by means that no evidence shows, such as a socket. */
+export const LATE_MS = 1500;
 
 type Press = Pick<Action, 'at' | 'key'> & {
   button?: 'left' | 'right';
@@ -88,7 +90,14 @@ export async function hover(run: Run, { ref = '', at }: Action): Promise<void> {
 
 export async function setChecked(run: Run, { ref = '', checked = false }: Action): Promise<void> {
   const frame = run.frameOf(ref);
-  const before = await run.call(frame, 'checkedState', ref);
+  let before = await run.call(frame, 'checkedState', ref);
+  // Pages differ in which way a click takes a box that is partly ticked.
+  if (before.mixed && !before.radio) {
+    await click(run, { ref });
+    await run.call(frame, 'quiet');
+    before = await run.call(frame, 'checkedState', run.rebound ?? ref);
+    if (before.mixed) throw new Fault('value_rejected', 'the control was clicked, but is still partly checked', ref);
+  }
   if (before.checked === checked) {
     run.outcome = 'executed';
     return;
@@ -99,7 +108,7 @@ export async function setChecked(run: Run, { ref = '', checked = false }: Action
     throw new Fault('unsupported', 'a radio button is cleared by choosing another one', ref);
   await click(run, { ref });
   const after = await run
-    .conclude(frame, true, (next) => run.call(frame, 'endTick', run.rebound ?? ref, checked, next))
+    .conclude(frame, true, (next) => run.call(frame, 'endTick', run.rebound ?? ref, checked, LATE_MS, next))
     .catch((error) => {
       // A row that goes away when it is ticked has taken the click.
       if (error instanceof Fault && error.code === 'stale') return { checked };
