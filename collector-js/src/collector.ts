@@ -97,6 +97,11 @@ export class Collector {
     return this.outline.current(ref)?.item.element;
   }
 
+  /** Gives the element that a ref last stood for, whatever has become of it. */
+  lastElement(ref: string): Element | undefined {
+    return this.outline.find(ref)?.item.element;
+  }
+
   /** Gives the node of a ref in the last read. */
   node(ref: string): ObservedNode | undefined {
     return this.outline.current(ref)?.node;
@@ -130,9 +135,11 @@ export class Collector {
     return place && targetOf(place);
   }
 
-  /** Gives the ref that stands for a lost one in the last read. It is good for reading a state, and too loose to act on. */
-  successor(ref: string): string | undefined {
-    return successorOf(this.outline, ref)?.node.ref;
+  /** As resolve, but the record may have gained words. That is good for reading a state back, and too loose to act on. */
+  revisit(ref: string): Target | undefined {
+    const found = this.resolve(ref);
+    const place = found ? undefined : successorOf(this.outline, ref);
+    return place ? targetOf(place) : found;
   }
 
   /** Gives the visible frames of the last read. */

@@ -23,15 +23,16 @@ export function rebind(outline: Outline, ref: string): Place | undefined {
 /** Gives the control that has replaced a ref's in the same record, which has only gained words, such as an error. */
 export function successorOf(outline: Outline, ref: string): Place | undefined {
   const old = outline.find(ref);
-  if (!old?.subject) return undefined;
-  const wordsAround = (place: Place) => new Set(contextOf(place).split(/\s+/));
-  const [only, other] = outline.places.filter(
-    ({ node, subject }) => subject === old.subject && node.role === old.node.role && node.name === old.node.name,
-  );
-  const kept = only && wordsAround(only);
-  return kept && !other && only.born > old.turn && [...wordsAround(old)].every((word) => kept.has(word))
-    ? only
-    : undefined;
+  if (!old?.record) return undefined;
+  const wordsAround = (place: Place) => contextOf(place).split(/\s+/);
+  const words = wordsAround(old);
+  const [only, other] = outline.places.filter((place) => {
+    const { node, subject } = place;
+    if (subject !== old.subject || node.role !== old.node.role || node.name !== old.node.name) return false;
+    const kept = new Set(wordsAround(place));
+    return words.every((word) => kept.has(word));
+  });
+  return only && !other && only.born > old.turn ? only : undefined;
 }
 
 /** Gives the groups around a place, with the words of the row or card that it is in. */

@@ -47,6 +47,11 @@ func TestFrames(t *testing.T) {
 			more:  pages{"/a": `<a href="/f">On</a>`, "/f": voucher},
 			steps: steps{click("Start"), click("On"), fill("Voucher", "X"), click("Use")}, reports: says("X"),
 		},
+		"that shows another page each time": {
+			page:  `<iframe id="f" src="{{other}}/a?1"></iframe><button onclick="$('f').src += 1">Next</button>`,
+			more:  pages{"/a": `<button onclick="report(location.search)">Use</button>`},
+			steps: steps{click("Use"), click("Next"), click("Use"), click("Next"), click("Use")}, reports: says("?1", "?11", "?111"),
+		},
 		"that its own button removes": {
 			page:  `<iframe id="f" src="{{other}}/a"></iframe><script>onmessage = () => { $('f').remove(); document.body.append('Thanks') }</script>`,
 			more:  pages{"/a": `<button onclick="parent.postMessage(1, '*')">Close</button>`},

@@ -56,7 +56,8 @@ func TestATickIsReadBack(t *testing.T) {
 	untick.Checked = new(false)
 	runCases(t, map[string]pageCase{
 		"from partly ticked to clear": {
-			page:  `<input type="checkbox" id="a" aria-label="All" onchange="report(this.checked)"><script>$('a').indeterminate = true</script>`,
+			page: `<table><tr><th><input type="checkbox" id="a" aria-label="All" onchange="$('n').textContent = this.checked ? '5 picked' : 'None'; report(this.checked)">
+				<th id="n">2 picked</table><script>$('a').indeterminate = true</script>`,
 			steps: steps{untick}, reports: says("true", "false"),
 		},
 		"from partly ticked to ticked": {
@@ -67,6 +68,7 @@ func TestATickIsReadBack(t *testing.T) {
 			page:  `<button role="switch" aria-checked="false" onclick="report(1); setTimeout(() => this.ariaChecked = true, 600)">All</button>`,
 			steps: steps{rig.Tick("All")}, reports: says("1"),
 		},
+		"but not on a page that it leaves": {page: `<a role="checkbox" aria-checked="false" href="/delay?ms=100">All</a>`, steps: steps{rig.Tick("All")}},
 		"in a row that is redrawn with an error": {
 			page: `<ul id="l"></ul><script>const draw = (error) => { $('l').innerHTML = '<li>Milk <input type="checkbox" aria-label="Done">' + error }
 				$('l').onchange = () => draw('Not allowed'); draw('')</script>`,
@@ -84,6 +86,21 @@ func TestAnOptionIsTheRightOne(t *testing.T) {
 		},
 		"not another that the page picks": {
 			page: `<select aria-label="Plan" onchange="this.value = 'Team'">` + plans, steps: steps{pick("Plan", "Pro")}, stops: schemas.ValueRejected,
+		},
+		"of a group of radio buttons": {
+			page:  `<div role="radiogroup" aria-label="Size" onchange="report(event.target.value)"><label><input type="radio" value="s">Small</label><label><input type="radio" value="l">Large</label></div>`,
+			steps: steps{pick("Size", "Large")}, reports: says("l"),
+		},
+		"of a list that is open for another control": {
+			page: `<div role="combobox" aria-label="From" aria-controls="l" onclick="end = 'from'; $('l').hidden = false">A</div>
+				<div role="combobox" aria-label="To" aria-controls="l" aria-expanded="false" onclick="end = 'to'">B</div>
+				<div id="l" role="listbox" hidden><div role="option" onclick="report(end)">Bern</div></div>`,
+			steps: steps{click("From"), pick("To", "Bern")}, reports: says("to"),
+		},
+		"not one that only looks like it": {
+			page: `<select aria-label="Size" onchange="report(this.value)"><option><option>10.5<option>No results for 10<option>Not 10<option>Create “10”<option>EU 10
+				<option>C#<option>C++ 20</select>`,
+			steps: steps{pick("Size", "10"), pick("Size", "C++")}, reports: says("EU 10", "C++ 20"),
 		},
 		"when it comes late": {
 			page: `<button onclick="setTimeout(() => $('c').add(new Option('Bern')), 600)">Load</button>
@@ -103,6 +120,21 @@ func TestAnOptionIsTheRightOne(t *testing.T) {
 				const draw = (first = Math.floor($('l').scrollTop / 20)) => { $('l').innerHTML = '<div style="height:500px"></div>' + all.slice(first, first + 6).map((it, i) =>
 					'<div role="option" style="position:absolute;top:' + (first + i) * 20 + 'px" onclick="report(this.textContent); l.hidden = true">' + it + '</div>').join('') }</script>`,
 			steps: steps{pick("City", "York"), pick("City", "Town")}, reports: says("York", "Old Town"),
+		},
+	})
+}
+
+func TestWhatThePageRefusesIsNotDone(t *testing.T) {
+	const form = `<form onsubmit="event.preventDefault(); report('sent'); $('n').value = ''; $('n').focus()"><input id="n" aria-label="Name" required><button>Next</button></form>`
+	runCases(t, map[string]pageCase{
+		"a form with an error": {page: form, steps: steps{click("Next")}, stops: schemas.ValueRejected, says: `textbox "Name" has the error`},
+		"but not once it is mended and emptied": {
+			page: form, steps: steps{click("Next"), fill("Name", "Ada"), click("Next")}, reports: says("sent"),
+		},
+		"a field in a row that is redrawn with an error": {
+			page: `<ul id="l"></ul><script>const draw = (error) => { $('l').innerHTML = '<li>Pears <input aria-label="Count" value="1">' + error }
+				$('l').oninput = () => draw('Too many'); draw('')</script>`,
+			steps: steps{fill("Count", "9")}, stops: schemas.ValueRejected,
 		},
 	})
 }
@@ -129,6 +161,21 @@ func TestControlsThatAreHardToGetAt(t *testing.T) {
 			page: `<header style="position:sticky;top:0;height:20vh;background:#eee">Shop</header><p style="margin:1500px 0"><button onclick="report(1)">Next</button></p>
 				<div style="position:fixed;inset:45vh 0 0;background:#ccc">We use cookies</div>`,
 			steps: steps{click("Next")}, reports: says("1"),
+		},
+		"behind a dialog that fades out slowly": {
+			page: `<button onclick="report('page')">Save</button><div id="m" style="position:fixed;inset:0;background:#0008;transition:opacity .9s" ontransitionend="this.remove()">
+				<button style="margin:99px" onclick="report('dialog'); $('m').style.opacity = 0">Save</button></div>`,
+			steps: steps{click("Save"), click("Save")}, reports: says("dialog", "page"),
+		},
+		"in a component that is disabled for a while": {
+			page: `<x-b id="h" aria-disabled="true"></x-b><button onclick="setTimeout(() => $('h').ariaDisabled = null, 600)">Load</button>
+				<script>$('h').attachShadow({mode: 'open'}).innerHTML = '<button onclick="report(h.ariaDisabled)">Next</button>'</script>`,
+			steps: steps{click("Load"), click("Next")}, reports: says("null"),
+		},
+		"a tick box by its row and column": {
+			page: `<table onchange="report(event.target.id)"><tr><th><th>Read<th>Write
+				<tr><th>Posts<td><input type="checkbox"><td><input type="checkbox" id="a"><tr><th>Files<td><input type="checkbox" id="b"><td><input type="checkbox"></table>`,
+			steps: steps{within(rig.Tick("Write"), "Posts"), within(rig.Tick("Read"), "Files")}, reports: says("a", "b"),
 		},
 		"a dialog over one that comes later in the page": {
 			page: `<dialog id="b"><button onclick="report('top'); $('b').close()">Close</button></dialog>

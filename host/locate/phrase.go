@@ -100,7 +100,7 @@ func (w phrase) compare(text string) closeness {
 	switch {
 	case text == w.text:
 		return exactly
-	case !page.HasPhrase(text, w.text) || negated(text, w.text):
+	case !holds(text, w.text) || negated(text, w.text):
 		return noMatch
 	case strings.TrimFunc(text, isSymbol) == w.text:
 		return sameWords
@@ -142,6 +142,29 @@ func (w phrase) ruledOut(text string) bool {
 		}
 	}
 	return true
+}
+
+// holds says whether the text has the wanted words, and not only as a piece of a longer number or code: "2.5" does
+// not hold "2", nor "api-prod-old" "api-prod". A joint that the wanted words do not use ends them, as in "INV-1001".
+func holds(text, wanted string) bool {
+	if !page.HasPhrase(text, wanted) {
+		return false
+	}
+	goesOn := func(inner byte, joint, outer int) bool {
+		if outer < 0 || outer >= len(text) || text[outer] < utf8.RuneSelf && isSymbol(rune(text[outer])) {
+			return false
+		}
+		mark := text[joint]
+		decimal := (mark == '.' || mark == ',') && unicode.IsDigit(rune(inner)) && unicode.IsDigit(rune(text[outer]))
+		return decimal || strings.IndexByte("-_.", mark) >= 0 && strings.IndexByte(wanted, mark) >= 0
+	}
+	for at := range len(text) {
+		end := at + len(wanted)
+		if strings.HasPrefix(text[at:], wanted) && !goesOn(wanted[0], at-1, at-2) && !goesOn(wanted[len(wanted)-1], end, end+1) {
+			return true
+		}
+	}
+	return false
 }
 
 // negated keeps "Save" from meaning "Don't save".

@@ -155,8 +155,12 @@ func (a area) spreadAnchors() []*schemas.Node {
 		if a.text.ruledOut(text) {
 			continue
 		}
-		words := page.Words(text)
-		if !slices.ContainsFunc(a.text.words, func(word string) bool { return !slices.Contains(words, word) }) {
+		text = page.Fold(text)
+		lacks := func(part string) bool {
+			part = strings.TrimFunc(part, isSymbol)
+			return part != "" && !holds(text, part)
+		}
+		if !slices.ContainsFunc(strings.Fields(a.text.text), lacks) {
 			anchors = append(anchors, item)
 		}
 	}

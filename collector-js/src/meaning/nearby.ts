@@ -7,6 +7,7 @@ const MAX_SIBLINGS = 6;
 const MAX_LENGTH = 100;
 const FIELDS = `input:not([type=hidden]), select, textarea, [contenteditable], [role=textbox], [role=combobox],
   [role=checkbox], [role=radio], [role=switch], [role=slider], [role=listbox]`;
+const TICKS = '[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]';
 const NOT_A_LABEL = 'button, a[href], [role=button], label[for], ul, ol, table, form, nav';
 const OUTERMOST = 'body, form, fieldset, tr, li, dialog, [role=row], [role=dialog]';
 
@@ -27,7 +28,7 @@ export function nearbyText(field: Element, sight: Sight, after: boolean): Nearby
   let branch = field;
   for (let level = 0; level < MAX_LEVELS && branch.parentElement; level++) {
     const scope = branch.parentElement;
-    const header = after ? undefined : columnHeader(branch);
+    const header = after && !isInMatrix(branch) ? undefined : columnHeader(branch);
     const heading = header && sight.textOf(header);
     if (heading) return { text: heading, sure: true, sources: [scope] };
     let shared = false;
@@ -48,6 +49,14 @@ export function nearbyText(field: Element, sight: Sight, after: boolean): Nearby
     if (shared || scope.matches(OUTERMOST)) break;
   }
   return { text: '', sure: false, sources: [branch] };
+}
+
+/** Among several columns of tick boxes, as in a table of rights, the text in the row is no label of one of them. */
+function isInMatrix(cell: Element): boolean {
+  const onlyTicks = (it: Element | null) => !!it?.querySelector(TICKS) && !hasWords(it.textContent);
+  return (
+    cell.localName === 'td' && onlyTicks(cell) && [cell.previousElementSibling, cell.nextElementSibling].some(onlyTicks)
+  );
 }
 
 function columnHeader(cell: Element): Element | undefined {

@@ -1,6 +1,6 @@
 import type { Node } from '../../../schemas/types.gen.ts';
 import { words } from '../dom.ts';
-import { ITEM_ROLES } from '../meaning/roles.ts';
+import { ITEM_ROLES, isNativeField } from '../meaning/roles.ts';
 import type { Facts } from '../meaning/states.ts';
 import { isPlainText, same } from '../pack.ts';
 import { type Item, isControl } from './item.ts';
@@ -139,8 +139,12 @@ function nodeOf(ref: string, parent: string | undefined, facts: Facts): Node {
 }
 
 /** A card may be a part of a form, whose fields stay the same whatever message appears above them. */
-function actsOn(record: Item, { facts }: Item): boolean {
-  return facts.kind === 'control' && (record.facts.role === 'row' || ACTING_ROLES.has(facts.role));
+function actsOn(record: Item, { facts, element }: Item): boolean {
+  if (facts.kind !== 'control') return false;
+  return (
+    ACTING_ROLES.has(facts.role) ||
+    (record.facts.role === 'row' && (facts.role === 'combobox' || isNativeField(element)))
+  );
 }
 
 function subjectOf(record: Item): string {

@@ -131,6 +131,18 @@ export function movements(): { animation: Animation; element: Element }[] {
   });
 }
 
+/** A dialog that closes slowly still takes clicks, and would take the one meant for the page behind it. */
+export function isFadingOut(element: Element): boolean {
+  return document.getAnimations().some((animation) => {
+    if (!(animation instanceof CSSTransition) || animation.transitionProperty !== 'opacity') return false;
+    const effect = animation.effect as KeyframeEffect;
+    const fades =
+      Number(animation.currentTime) >= Number(effect.getTiming().delay) &&
+      effect.getKeyframes().at(-1)?.opacity === '0';
+    return fades && !effect.pseudoElement && effect.target && encloses(effect.target, element);
+  });
+}
+
 /** A ripple or a floating label changes nothing that is read. */
 function revealingAnimations(since: number, target?: Element): Animation[] {
   const matters = (element: Element) =>

@@ -12,7 +12,7 @@ import { disarm, dismissGuard } from './guard.ts';
 import { highlight } from './highlight.ts';
 import { forgetOptions, isIgnored, listing, rejectOption, scrollOptions, startSelect } from './options.ts';
 import { boxOf, pageBox, unveil, veil } from './picture.ts';
-import { approach, checkedAfter, checkedState } from './pointer.ts';
+import { approach, checkedAfter, checkedAfterMixed, checkedState } from './pointer.ts';
 import { probe } from './probe.ts';
 import { collector, records, resolve, serve } from './reader.ts';
 import { scroll } from './scroll.ts';
@@ -126,6 +126,7 @@ export const api = {
     approach,
     disarm,
     checkedState,
+    checkedAfterMixed,
     scroll,
   },
   ...{ veil, unveil, boxOf, pageBox },

@@ -48,7 +48,9 @@ export function isShown(element: Element): boolean {
 }
 
 export function isDisabled(element: Element): boolean {
-  return element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
+  const root = element.getRootNode();
+  if (element.matches(':disabled') || element.closest('[aria-disabled=true]')) return true;
+  return root instanceof ShadowRoot && isDisabled(root.host);
 }
 
 export function renderedText(element: Element): string {

@@ -210,7 +210,7 @@ function completes(field: HTMLElement, text: string): boolean {
 
 export interface Complaint {
   message: string;
-  /** The page has sent the text somewhere, so typing it again would do that twice. */
+  /** The page has sent the text somewhere or answered it with a new record, so it must not be typed again. */
   used: boolean;
 }
 
@@ -229,7 +229,7 @@ export async function readBack(
   const { leaving } = await quiet();
   if (!first || (leaving && taken)) return undefined;
   if (!first.isConnected || !isShown(first)) {
-    const successor = collector().resolve(ref)?.element;
+    const successor = collector().revisit(ref)?.element;
     const field = successor && successor !== first && editableOf(successor);
     // A form that moves on by itself once it is complete has taken the text.
     if (!field && (taken || accepted())) return undefined;
@@ -241,7 +241,7 @@ export async function readBack(
   const content = told ? `holds ${quote(shown())} after the typing` : 'did not keep the text as it was typed';
   return {
     message: `${label(first)} ${verdict === 'blocked' ? 'lost the focus while the text went in' : content}`,
-    used: taken && first.isConnected && probe.started > 0,
+    used: taken && (first.isConnected ? probe.started > 0 : !collector().resolve(ref)),
   };
 }
 

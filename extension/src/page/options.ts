@@ -19,17 +19,26 @@ import { collector, label, quote, resolve } from './reader.ts';
 
 const OPTIONS = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
 const MAX_LISTED = 12;
+/** "10.5" does not hold the word "10", nor "C#" the word "C". */
+const WORD = /(?:[\p{L}\p{N}]|(?<=\d)[.,](?=\d))+(?:(?<=\p{L})[+#]+)?/gu;
+/** What comes before the wanted words in "Not started" or "No results for Bern". */
+const DENIAL = /^ (no|nothing) \p{L}| (no|not|non|never|without)$/u;
+const QUOTES = /['“”„‘’«»]/g;
 
 const fold = (text: string) => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim();
 
-/** Gives the item with that label, else the only one whose label starts with it or holds it as whole words. */
+/** Gives the item with that label, else the only one that holds it as whole words, and neither denies nor quotes it. */
 function choose<T>(items: T[], wanted: string, textsOf: (item: T) => string[]): T | undefined {
   const want = fold(wanted);
-  const words = (text: string) => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `;
+  const words = (text: string) => ` ${text.match(WORD)?.join(' ') ?? ''} `;
   const where = (test: (text: string) => boolean) => items.filter((item) => textsOf(item).some(test));
   const exact = where((text) => text === wanted)[0] ?? where((text) => fold(text) === want)[0];
   if (exact || !words(want).trim()) return exact;
-  const partial = where((text) => words(fold(text)).includes(words(want)));
+  const partial = where((text) => {
+    const [before, after] = words(fold(text)).split(words(want));
+    const echoes = fold(text).replace(QUOTES, '"').includes(`"${want}"`);
+    return after !== undefined && !echoes && !DENIAL.test(before ?? '');
+  });
   return partial.length === 1 ? partial[0] : undefined;
 }
 
@@ -59,7 +68,8 @@ export async function startSelect(
       descendants(document).filter((it) => it.checkVisibility({ visibilityProperty: true, opacityProperty: true })),
     );
     custom = { owner: element, name: label(element), shownBefore };
-    const open = element.ariaExpanded === 'true' || ownOptions(element).length > 0;
+    // Several controls can share one list, which is then open for another of them.
+    const open = element.ariaExpanded ? element.ariaExpanded === 'true' : ownOptions(element).length > 0;
     return { ref, state: open ? 'open' : 'closed' };
   }
   const enabled = [...select.options].filter((it) => !it.matches(':disabled') && !it.hidden);
@@ -78,7 +88,7 @@ export async function startSelect(
   chosen.selected = true;
   announceChange(select);
   const { leaving } = await quiet();
-  const now = leaving ? undefined : select.isConnected ? select : collector().resolve(ref)?.element;
+  const now = leaving ? undefined : select.isConnected ? select : collector().revisit(ref)?.element;
   return { ref, state: now instanceof HTMLSelectElement && refuses(now, chosen.value, before) ? 'refused' : 'picked' };
 }
 
@@ -89,12 +99,15 @@ function refuses(select: HTMLSelectElement, chosen: string, before: string): boo
   return select.value !== '' && (select.value === before || select.selectedIndex > 0);
 }
 
+const isOption = (element: Element) =>
+  element.matches(OPTIONS) || (element instanceof HTMLLabelElement && !!element.control?.matches('[type=radio]'));
+
 /** Gives the options inside the control, or in the list that it names as its own. */
 function ownOptions(owner: Element): Element[] {
   const named = [owner, ...owner.querySelectorAll('[aria-controls], [aria-owns]')]
     .flatMap((it) => `${it.getAttribute('aria-controls') ?? ''} ${it.getAttribute('aria-owns') ?? ''}`.split(' '))
     .flatMap((id) => (id && (owner.getRootNode() as Document).getElementById?.(id)) || []);
-  return [owner, ...named].flatMap((list) => [...descendants(list)]).filter((it) => it.matches(OPTIONS) && isShown(it));
+  return [owner, ...named].flatMap((list) => [...descendants(list)]).filter((it) => isOption(it) && isShown(it));
 }
 
 /** A list that was only clipped or out of sight while it was closed lies close to its control. */

@@ -1,7 +1,7 @@
 // Readies a target for the pointer.
 import type { Point } from '../../../schemas/types.gen.ts';
 import { Fault } from '../shared/fault.ts';
-import { begin, changeCount, quiet, stir } from './activity.ts';
+import { begin, changeCount, isFadingOut, quiet, stir } from './activity.ts';
 import { type Aim, aim, reaches, still } from './aim.ts';
 import { focused, isDisabled, lineage, nextFrame } from './dom.ts';
 import { guardPointer } from './guard.ts';
@@ -87,6 +87,7 @@ export async function approach(target: Target, { at, hover, again }: Approach): 
   if (again) await quiet().then(() => still(find(target).element));
   const { element, ref } = find(target);
   if (!hover) requireEnabled(element, ref);
+  if (isFadingOut(element)) throw new Fault('stale', `${label(element)} is fading out`, ref);
   begin(element);
   const point = await aim(element, at).catch((error) => {
     throw element.isConnected ? error : new Fault('stale', 'the target was replaced', ref);
@@ -140,12 +141,21 @@ function stateOf({ element, ref }: { element: Element; ref: string }): Checked {
   return { checked, mixed: told === 'mixed', radio: element.role === 'radio' };
 }
 
+/** Gives the state after a click on a partly ticked box, which often renames the box or the count beside it. */
+export async function checkedAfterMixed(ref: string): Promise<Checked & { ref: string }> {
+  const element = collector().lastElement(ref);
+  await quiet();
+  const found = collector().resolve(ref) ?? resolve((element && collector().refOf(element)) ?? ref);
+  return { ...stateOf(found), ref: found.ref };
+}
+
 /** Gives the state that a click has led to. One that is not the wanted one gets that much longer to change. */
 export async function checkedAfter(ref: string, wanted: boolean, patienceMs: number): Promise<boolean> {
-  await quiet();
+  // A filter that loads another page shows its state there.
+  if ((await quiet()).leaving) return wanted;
   const deadline = performance.now() + patienceMs;
   for (;;) {
-    const { checked = wanted } = stateOf(collector().resolve(ref) ?? resolve(collector().successor(ref) ?? ref));
+    const { checked = wanted } = stateOf(collector().revisit(ref) ?? resolve(ref));
     const left = deadline - performance.now();
     if (checked === wanted || left <= 0) return checked;
     await stir(Math.min(left, POLL_MS));

@@ -41,6 +41,9 @@ func (d *Decider) Decide(ctx context.Context, s *decide.Situation) (decide.Decis
 func lost(stop *decide.Stop) bool { return stop != nil && stop.Reason == schemas.TargetNotFound }
 
 func next(s *decide.Situation) decide.Decision {
+	if stop := refusedForm(s); stop != nil {
+		return decide.Decision{Stop: stop}
+	}
 	if s.StepsDone >= len(s.Spec.Steps) {
 		return decide.Decision{Done: true}
 	}

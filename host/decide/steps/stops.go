@@ -9,6 +9,8 @@ import (
 	"jevbrowser/schemas"
 )
 
+const maxErrorBytes = 200
+
 // unbound answers for a step whose first unsettled end matches no node, or several.
 func unbound(s *decide.Situation, step schemas.Step, unsettled []end) decide.Decision {
 	e := unsettled[0]
@@ -59,4 +61,31 @@ func unready(s *decide.Situation, step schemas.Step, node *schemas.Node) *decide
 		}
 	}
 	return nil
+}
+
+// refusedForm stops steps that would go on as if a form had been sent, when the page has answered its button by
+// pointing at a field's error. Steps or checks that may be about that error go on.
+func refusedForm(s *decide.Situation) *decide.Stop {
+	goesOn := len(s.Spec.Checks) == 0
+	if s.StepsDone < len(s.Spec.Steps) {
+		goesOn = s.Spec.Steps[s.StepsDone].Op == schemas.OpClick
+	}
+	if !goesOn || s.Previous == nil || len(s.History) == 0 {
+		return nil
+	}
+	last, field := s.History[len(s.History)-1], s.Page.Node(s.Page.Focus)
+	if field == nil || field.Error == "" || last.Op != schemas.OpClick {
+		return nil
+	}
+	button, was := s.Previous.Node(last.Target), s.Previous.Node(field.Ref)
+	// A form that was sent may have emptied a required field.
+	if button == nil || !button.Submits || was == nil || was.Value != field.Value || was.Filled != field.Filled ||
+		s.Previous.Closest(button, "form", "search") != s.Previous.Closest(was, "form", "search") {
+		return nil
+	}
+	return &decide.Stop{
+		Reason: schemas.ValueRejected, Ref: field.Ref,
+		Message: fmt.Sprintf("%s was clicked, but the form did not go: %s has the error %q. Resume with steps that mend it and click again.",
+			page.Label(button), page.Label(field), page.Clip(field.Error, maxErrorBytes)),
+	}
 }

@@ -94,8 +94,9 @@ export async function setChecked(run: Run, { ref = '', checked = false }: Action
   // Pages differ in which way a click takes a box that is partly ticked.
   if (before.mixed && !before.radio) {
     await click(run, { ref });
-    await run.call(frame, 'quiet');
-    before = await run.call(frame, 'checkedState', run.rebound ?? ref);
+    const after = await run.call(frame, 'checkedAfterMixed', run.rebound ?? ref);
+    run.bind(ref, after.ref);
+    before = after;
     if (before.mixed) throw new Fault('value_rejected', 'the control was clicked, but is still partly checked', ref);
   }
   if (before.checked === checked) {
@@ -106,7 +107,7 @@ export async function setChecked(run: Run, { ref = '', checked = false }: Action
     throw new Fault('unsupported', 'the control does not say whether it is checked: click it instead', ref);
   if (before.radio && !checked)
     throw new Fault('unsupported', 'a radio button is cleared by choosing another one', ref);
-  await click(run, { ref });
+  await click(run, { ref: run.rebound ?? ref });
   const after = await run
     .conclude(frame, true, (next) => run.call(frame, 'endTick', run.rebound ?? ref, checked, LATE_MS, next))
     .catch((error) => {
