@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 
@@ -31,6 +32,17 @@ func TestAnActionsReplyShowsItsEffect(t *testing.T) {
 			rig.Completed(t, summary)
 			require.Contains(t, summary.History[0].Context, "Arrived")
 		})
+	}
+}
+
+func TestAScriptThatAFieldLoadsIsWaitedFor(t *testing.T) {
+	site := rig.Page(t, `<select aria-label="Size"><option>S<option>L</select><input aria-label="Name"><p id="o"></p>
+		<script>let n = 0; oninput = () => document.head.append(Object.assign(document.createElement('script'),
+			{src: '/delay?ms=100&n=' + ++n, onload: () => { $('o').textContent = 'Arrived ' + n }}))</script>`)
+	summary := run(t, site.URL, pick("Size", "L"), pick("Size", "S"), fill("Name", "A"))
+	rig.Completed(t, summary)
+	for i, entry := range summary.History {
+		require.Contains(t, entry.Context, fmt.Sprint("Arrived ", i+1))
 	}
 }
 

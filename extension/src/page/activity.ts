@@ -22,6 +22,8 @@ export interface Settled {
   leaving?: 'page' | 'download';
   /** A hidden frame was sent to an address, which is a way to start a download. */
   hiddenLoad?: boolean;
+  /** A script or style sheet was added. */
+  addedCode?: boolean;
 }
 
 interface Watch extends Settled {
@@ -59,7 +61,13 @@ export function noteMutation(): void {
 export function noteRecords(records: MutationRecord[]): void {
   const loads = ({ target, attributeName }: MutationRecord) =>
     attributeName === 'src' && target instanceof HTMLIFrameElement && !target.checkVisibility();
-  if (watch && !watch.loading) watch.hiddenLoad ||= records.some(loads);
+  const { head, body } = document;
+  const addsCode = ({ target, addedNodes }: MutationRecord) =>
+    (target === head || target === body) && [...addedNodes].some(({ nodeName }) => /^(SCRIPT|LINK)$/.test(nodeName));
+  if (watch && !watch.loading) {
+    watch.hiddenLoad ||= records.some(loads);
+    watch.addedCode ||= records.some(addsCode);
+  }
   noteMutation();
 }
 
@@ -206,6 +214,7 @@ export async function quiet(limitMs = REQUEST_MS): Promise<Settled> {
   return {
     changed: current.changed,
     hiddenLoad: current.hiddenLoad,
+    addedCode: current.addedCode,
     leaving: window.closed ? 'page' : current.leaving,
   };
 }
