@@ -44,7 +44,8 @@ func search(s *decide.Situation, wanted schemas.Target) (schemas.Step, bool) {
 // rowToHover gives the words of the one row or card that `within` names, since many show their controls only
 // under the pointer. One that gives no sign of that has to be waited for first.
 func rowToHover(s *decide.Situation, within string) *schemas.Node {
-	if within == "" {
+	// A row that is redrawn under the pointer has new refs, and is still the one that was tried.
+	if last := len(s.History) - 1; within == "" || last >= 0 && s.History[last].Op == schemas.OpHover {
 		return nil
 	}
 	found := locate.Find(s.Page, schemas.Target{Name: within}, schemas.OpHover)

@@ -183,3 +183,13 @@ func TestADecisionIsOneMoveOnThePageOrOneStop(t *testing.T) {
 		}
 	})
 }
+
+func TestARowIsHoveredOverOnceInSearchOfItsControl(t *testing.T) {
+	s := situation(t, "row ops=[\"hover\"]\n \"Ada\" #ada", `{"op":"click","target":{"name":"Edit","within":"Ada"}}`)
+	decision := next(t, s)
+	assert.True(t, decision.Aside)
+	assert.Equal(t, schemas.Step{Op: schemas.OpHover, Target: &schemas.Target{Ref: "ada"}}, decision.Move.Step)
+
+	s.History = []schemas.HistoryEntry{{Op: schemas.OpHover, Target: "redrawn"}}
+	assert.Equal(t, schemas.TargetNotFound, next(t, s).Stop.Reason)
+}
