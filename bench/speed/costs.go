@@ -23,12 +23,17 @@ func measureStart(ctx context.Context, r *rig.Rig, p peers) error {
 	defer s.close()
 	starts := []func() (driver, error){
 		func() (driver, error) { return overMCP(r, schemas.BrowserIsolated) },
-		func() (driver, error) { return agentBrowser{p}, nil },
+		func() (driver, error) {
+			// Started straight on a web page, it can stall for three seconds.
+			_, err := agentBrowser{p}.batch([]string{"open", "about:blank"})
+			return agentBrowser{p}, err
+		},
 		func() (driver, error) { return p.playwright("--timeout-settle", "0") },
 	}
 	times := make([][]time.Duration, len(starts)+1)
 	for range *rounds {
 		for i, start := range starts {
+			awaitIdleMachine()
 			began := time.Now()
 			d, err := start()
 			if err != nil {
