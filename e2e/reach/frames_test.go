@@ -94,6 +94,12 @@ func TestNavigation(t *testing.T) {
 			page:  `<button onclick="const w = window.open('', 'p', 'width=300,height=200'); w.document.write('<button onclick=opener.postMessage(1);window.close()>Pick</button>'); w.document.close()">On</button><script>onmessage = (e) => report(e.data)</script>` + first,
 			steps: steps{click("On"), click("Pick"), click("First")}, reports: says("1", "a"),
 		},
+		"an opener that fetches once its popup has answered": {
+			page: `<button onclick="window.open('/p', 'p', 'width=300,height=200')">On</button><button id="go" onclick="report(go.value)" value="early">Go</button>
+				<script>onmessage = () => fetch('/delay?ms=200').then(() => go.value = 'settled')</script>`,
+			more:  pages{"/p": `<button onclick="opener.postMessage(1); window.close()">Pick</button>`},
+			steps: steps{click("On"), click("Pick"), click("Go")}, reports: says("settled"),
+		},
 		"a popup outside the scope": {
 			page: `<a href="{{other}}/b" target="_blank">On</a>`, more: second, steps: steps{click("On"), click("Second")}, stops: schemas.OriginBlocked,
 		},

@@ -73,7 +73,8 @@ async function perform(run: Run, action: Action): Promise<void> {
     throw new Fault('stale', 'the tab has moved to another page');
   }
   const prefix = /^[a-z]+/.exec(action.ref ?? '')?.[0];
-  for (const frame of task.tab.frames) if (frame.prefix !== prefix) frame.tell('begin');
+  // The other documents can answer the action too, as a popup's opener does.
+  for (const frame of task.tabs.flatMap(({ frames }) => frames)) if (frame.prefix !== prefix) frame.tell('begin');
   await onPage(run, action);
 }
 
