@@ -138,11 +138,7 @@ func (r *run) turn(ctx context.Context) *halt {
 	}
 	failed := r.failedChecks()
 	if r.followsGoal() && len(failed) == 0 && r.Progress.Unmet == r.aim() {
-		r.Progress.Unmet = ""
-		if stop := r.verify(ctx); stop.reason != schemas.ChecksFailed {
-			return stop
-		}
-		return nil
+		return r.verifyMet(ctx)
 	}
 	if r.followsGoal() && len(failed) > 0 {
 		r.Progress.Unmet = r.aim()

@@ -26,6 +26,8 @@ type world struct {
 	version int
 	dialog  *schemas.Dialog
 	onAct   func(schemas.Action) schemas.Effect
+	// unreadable fails each observation.
+	unreadable error
 	// onSave may fail a write.
 	onSave func() error
 
@@ -51,7 +53,9 @@ func (w *world) Open(ctx context.Context, _ schemas.Open) (*page.Page, error) {
 	return w.page(), nil
 }
 
-func (w *world) Observe(context.Context, schemas.Observe) (*page.Page, error) { return w.page(), nil }
+func (w *world) Observe(context.Context, schemas.Observe) (*page.Page, error) {
+	return w.page(), w.unreadable
+}
 
 func (w *world) Act(_ context.Context, action schemas.Action) (schemas.Effect, *page.Page) {
 	if !w.stored.InFlight || w.history[w.stored.Steps].Outcome != schemas.Uncertain {
@@ -153,6 +157,21 @@ func TestNoFaultLeadsToASecondTry(t *testing.T) {
 		}
 		assert.Equal(t, slices.Compact(slices.Sorted(slices.Values(refs))), refs, "each step at most once, in order")
 	})
+}
+
+func TestAGoalThatIsMetEndsThoughItsVerificationWasCutShort(t *testing.T) {
+	w := &world{outline: `button "Add" #add`, unreadable: &schemas.Failure{Code: schemas.FailTabGone}}
+	w.onAct = func(schemas.Action) schemas.Effect {
+		w.show(w.outline + "\n\"Added\"")
+		return schemas.Effect{Outcome: schemas.Executed, Changed: true}
+	}
+	job := w.job(schemas.Spec{Goal: "Add it", Checks: []schemas.Check{{Kind: schemas.CheckTextContains, Value: "Added"}}}, pick(click("add"), 1, 1))
+	progress := loop.Run(t.Context(), job)
+	require.Equal(t, schemas.TabClosed, progress.Reason)
+
+	w.unreadable = nil
+	require.Equal(t, schemas.Completed, loop.Run(t.Context(), again(job, progress, nil)).Status)
+	require.Len(t, w.received, 1)
 }
 
 func TestTheConfidenceGate(t *testing.T) {

@@ -53,6 +53,21 @@ func (r *run) conclude(ctx context.Context) *halt {
 	return r.unlessSignedOut(r.verify(ctx))
 }
 
+// verifyMet ends a goal whose checks have come to hold. If that is cut short it is still due, or the decider would
+// go on working at a goal that is met.
+func (r *run) verifyMet(ctx context.Context) *halt {
+	stop := r.verify(ctx)
+	switch stop.reason {
+	case schemas.ChecksFailed:
+		r.Progress.Unmet = ""
+		return nil
+	case "":
+		r.Progress.Unmet = ""
+	default:
+	}
+	return stop
+}
+
 // verify runs every check on a fresh observation.
 func (r *run) verify(ctx context.Context) *halt {
 	if stop := r.observe(ctx, schemas.Observe{Fresh: true}); stop != nil {
