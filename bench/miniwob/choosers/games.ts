@@ -95,7 +95,11 @@ export const games: Family = {
   },
 
   'chase-circle': async () => {
-    while (!ended()) await hover(nth(offering('hover'), 0));
+    // The chase lasts ten seconds, over which an episode's actions must be spread.
+    while (!ended()) {
+      await hover(nth(offering('hover'), 0));
+      await look(100);
+    }
   },
 
   'moving-items': async () => {
