@@ -1,9 +1,12 @@
 package reach
 
 import (
+	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -58,6 +61,32 @@ func awaitLink(t *testing.T) {
 	})
 }
 
+func crash(t *testing.T, url string) {
+	require.ErrorIs(t, send(t, url, rig.Call{Method: "Inspector.enable"}, rig.Call{Method: "Page.crash"}), rig.ErrCrashed)
+}
+
+func TestATabThatCrashedOnAFormsResultComesBackWithoutTheForm(t *testing.T) {
+	site := rig.Page(t, `<form method="post" action="/result"><button>Use voucher</button></form>`)
+	var posts atomic.Int32
+	site.Mux.HandleFunc("/result", func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			posts.Add(1)
+		}
+		w.Header().Set("Cache-Control", "no-store")
+		fmt.Fprintf(w, `<!doctype html><button onclick="fetch('/delay?ms=60000'); setTimeout(() => navigator.sendBeacon('/report', 'first'))">First</button>
+			<button onclick="navigator.sendBeacon('/report', '%s')">Second</button>`, r.Method)
+	})
+	spec := schemas.Spec{URL: site.URL, Browser: schemas.BrowserExtension, Steps: steps{click("Use voucher"), click("First"), click("Second")}}
+	summary, err := jev.Run(t.Context(), schemas.RunRequest{Spec: spec, NewTask: true})
+	require.NoError(t, err)
+	site.Expect(t, "first")
+	crash(t, site.URL)
+	rig.Stopped(t, awaited(t, summary.ID), schemas.TabClosed)
+	rig.Completed(t, resumed(t, summary.ID))
+	site.Expect(t, "first", http.MethodGet)
+	require.EqualValues(t, 1, posts.Load())
+}
+
 func TestAFaultInMidActionNeverRepeatsIt(t *testing.T) {
 	for name, c := range map[string]struct {
 		strike func(t *testing.T, url string, tab int64)
@@ -65,9 +94,7 @@ func TestAFaultInMidActionNeverRepeatsIt(t *testing.T) {
 	}{
 		"the worker is stopped": {func(t *testing.T, url string, _ int64) { stopWorker(t, url) }, schemas.UncertainAction},
 		"the tab is closed":     {func(t *testing.T, _ string, tab int64) { inWorker(t, `await chrome.tabs.remove(%d)`, tab) }, schemas.TabClosed},
-		"the tab crashes": {func(t *testing.T, url string, _ int64) {
-			require.ErrorIs(t, send(t, url, rig.Call{Method: "Inspector.enable"}, rig.Call{Method: "Page.crash"}), rig.ErrCrashed)
-		}, schemas.TabClosed},
+		"the tab crashes":       {func(t *testing.T, url string, _ int64) { crash(t, url) }, schemas.TabClosed},
 		"the user types": {func(t *testing.T, url string, _ int64) {
 			require.NoError(t, send(t, url, rig.Call{Method: "Input.dispatchKeyEvent", Params: map[string]any{"type": "keyDown", "key": "x", "text": "x"}}))
 		}, schemas.Requested},

@@ -3,7 +3,7 @@ import type { Open } from '../../../schemas/types.gen.ts';
 import { Fault } from '../shared/fault.ts';
 import { ignore } from '../shared/signal.ts';
 import { createTab } from './group.ts';
-import { load, reloadTab } from './ops/navigate.ts';
+import { load, revive } from './ops/navigate.ts';
 import { assign, save, tabs } from './registry.ts';
 import type { Run } from './run.ts';
 import { type Tab, TOP } from './tab.ts';
@@ -31,11 +31,11 @@ function firstFree(matching: Listed[], what: string): Listed {
 
 /** Brings back a tab that has crashed, or that Chrome has put to sleep. */
 export async function wake(run: Run, tab: Tab): Promise<void> {
-  const { discarded, frozen, status } = await chrome.tabs.get(tab.id);
+  const { discarded, frozen, status, url = tab.url } = await chrome.tabs.get(tab.id);
   if (discarded || tab.gone || status === 'unloaded') {
     tab.gone = undefined;
     await tab.attachment.leave();
-    return reloadTab(run, tab);
+    return revive(run, tab, url);
   }
   await tab.refresh();
   if (!frozen) return;

@@ -58,14 +58,24 @@ export async function load(run: Run, tab: Tab, url: string, anew = false): Promi
   await reloadTab(run, tab);
 }
 
-/** Chrome does not reload the result of a POST. It asks the user, and the page takes no input meanwhile. */
-export async function reloadTab(run: Run, tab: Tab): Promise<void> {
+/** Tells whether it began. For the result of a POST Chrome only asks the user, and the page takes no input meanwhile. */
+async function tryReload(run: Run, tab: Tab): Promise<boolean> {
   const seen = tab.navigations;
   await begin(run, tab, () => chrome.tabs.reload(tab.id));
-  if (tab.navigations !== seen) return;
+  return tab.navigations !== seen;
+}
+
+/** Gives a page back to a tab that has lost it, without the form that led there. */
+export async function revive(run: Run, tab: Tab, url: string): Promise<void> {
+  if (!(await tryReload(run, tab))) await begin(run, tab, () => chrome.tabs.update(tab.id, { url }));
+}
+
+async function reloadTab(run: Run, tab: Tab): Promise<boolean> {
+  if (await tryReload(run, tab)) return true;
   // No API answers that question, but the start of any load withdraws it.
   const func = () => document.documentElement.appendChild(document.createElement('iframe')).remove();
   await within(START_MS, chrome.scripting.executeScript({ target: { tabId: tab.id }, func }).catch(ignore));
+  return false;
 }
 
 export async function navigate(run: Run, { url = '' }: Action): Promise<void> {
@@ -78,9 +88,7 @@ export async function reload(run: Run): Promise<void> {
   const { tab } = run.task;
   if (tab.stuck) return load(run, tab, tab.url);
   await tryAttach(run, tab);
-  const seen = tab.navigations;
-  await reloadTab(run, tab);
-  if (tab.navigations !== seen) return;
+  if (await reloadTab(run, tab)) return;
   run.outcome = 'not_executed';
   throw new Fault(
     'unsupported',
