@@ -3,11 +3,13 @@ package reach
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"jevbrowser/e2e/rig"
+	"jevbrowser/schemas"
 )
 
 func TestInputThatIsEasilyLost(t *testing.T) {
@@ -29,6 +31,15 @@ func TestAnAnimationOnAnIntervalIsWaitedFor(t *testing.T) {
 	site := rig.Page(t, `<button id="b">Open</button><p id="o"></p><script>$('b').onclick = () => { let ticks = 0;
 		const timer = setInterval(() => { if (++ticks === 15) { clearInterval(timer); $('o').textContent = 'Arrived' } }, 13) }</script>`)
 	require.Contains(t, run(t, site.URL, click("Open")).History[0].Context, "Arrived")
+}
+
+func TestEachKeyWithNoTargetIsWaitedFor(t *testing.T) {
+	site := rig.Page(t, `<p id="o"></p><script>let keys = 0; onkeydown = () => setTimeout(() => $('o').textContent = 'Key ' + ++keys, 30)</script>`)
+	summary := run(t, site.URL, slices.Repeat(steps{{Op: schemas.OpPress, Key: "j"}}, 30)...)
+	require.Len(t, summary.History, 30)
+	for i, entry := range summary.History {
+		require.Contains(t, entry.Context, fmt.Sprintf(`new "Key %d"`, i+1))
+	}
 }
 
 func TestAnIconThatShrinksWhileItsHoverPictureLoadsGetsItsClick(t *testing.T) {

@@ -1,6 +1,7 @@
 import type { Action } from '../../../../schemas/types.gen.ts';
 import type { Complaint, Field } from '../../page/fields.ts';
 import { Fault } from '../../shared/fault.ts';
+import { ignore, within } from '../../shared/signal.ts';
 import type { Frame } from '../frame.ts';
 import { save } from '../registry.ts';
 import type { Run } from '../run.ts';
@@ -12,6 +13,8 @@ import { slide } from './slider.ts';
 /** Of a longer text only the end goes key by key, unless the read-back has failed. */
 const MAX_KEYED = 24;
 const MAX_RETYPED = 500;
+/** A busy frame holds a key up no longer than this. */
+const TOLD_MS = 250;
 
 type TextField = Extract<Field, { room: number }>;
 type Typing = Pick<Action, 'origin' | 'sensitive'> & { text: string; last?: boolean };
@@ -171,7 +174,12 @@ export async function fill(run: Run, { op, ref = '', text = '', origin, ...actio
 
 export async function press(run: Run, { ref, key = '' }: Action): Promise<void> {
   const events = chordEvents(key);
-  if (!ref) return keys(run, events);
+  if (!ref) {
+    // A key would overtake the word to watch what it sets going.
+    const told = run.task.tab.frames.map((frame) => within(TOLD_MS, frame.call('begin').catch(ignore)));
+    await run.wait(() => Promise.all(told));
+    return keys(run, events);
+  }
   const frame = run.frameOf(ref);
   run.bind(ref, await run.call(frame, 'focus', ref));
   await keys(run, events);
