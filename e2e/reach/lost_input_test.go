@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"jevbrowser/e2e/rig"
-	"jevbrowser/schemas"
 )
 
 func TestInputThatIsEasilyLost(t *testing.T) {
@@ -34,10 +33,10 @@ func TestAnAnimationOnAnIntervalIsWaitedFor(t *testing.T) {
 }
 
 func TestEachKeyWithNoTargetIsWaitedFor(t *testing.T) {
-	site := rig.Page(t, `<p id="o"></p><script>let keys = 0; onkeydown = () => setTimeout(() => $('o').textContent = 'Key ' + ++keys, 30)</script>`)
-	summary := run(t, site.URL, slices.Repeat(steps{{Op: schemas.OpPress, Key: "j"}}, 30)...)
-	require.Len(t, summary.History, 30)
-	for i, entry := range summary.History {
+	site := rig.Page(t, `<button>Start</button><p id="o"></p><script>let keys = 0; onkeydown = () => setTimeout(() => $('o').textContent = 'Key ' + ++keys, 30)</script>`)
+	summary := run(t, site.URL, append(steps{click("Start")}, slices.Repeat(steps{press("j")}, 30)...)...)
+	require.Len(t, summary.History, 31)
+	for i, entry := range summary.History[1:] {
 		require.Contains(t, entry.Context, fmt.Sprintf(`new "Key %d"`, i+1))
 	}
 }
