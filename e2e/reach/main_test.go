@@ -92,11 +92,12 @@ func files(t *testing.T) []schemas.File {
 }
 
 var (
-	click = rig.Click
-	fill  = rig.Fill
-	pick  = rig.Select
-	press = rig.Press
-	act   = rig.Act
+	click  = rig.Click
+	fill   = rig.Fill
+	pick   = rig.Select
+	press  = rig.Press
+	within = rig.Within
+	act    = rig.Act
 )
 
 func drag(name, to string) schemas.Step {

@@ -12,11 +12,6 @@ import (
 	"jevbrowser/schemas"
 )
 
-func within(step schemas.Step, text string) schemas.Step {
-	step.Target.Within = text
-	return step
-}
-
 func TestARowThatIsReusedIsNotActedOn(t *testing.T) {
 	// The rows take their new texts as the pointer arrives, which is after the target was checked.
 	table := func(control, before, after string) string {

@@ -7,11 +7,6 @@ import (
 	"jevbrowser/schemas"
 )
 
-func in(step schemas.Step, within string) schemas.Step {
-	step.Target.Within = within
-	return step
-}
-
 // One recipe holds every case, since each run costs a page's load.
 func TestEachStepFollowsItsOwnValueAndNoOther(t *testing.T) {
 	t.Parallel()
@@ -26,10 +21,10 @@ func TestEachStepFollowsItsOwnValueAndNoOther(t *testing.T) {
 	})
 	r := rig.Shared(t)
 	rig.Completed(t, r.Finish(t, schemas.Spec{URL: site.URL, SaveAs: "follows", Steps: []schemas.Step{
-		rig.Fill("Mail", "as@x.test"), in(rig.Click("Edit"), "as@x.test"),
-		rig.Fill("Person", "Alice"), in(rig.Click("Edit"), "Alice"),
+		rig.Fill("Mail", "as@x.test"), rig.Within(rig.Click("Edit"), "as@x.test"),
+		rig.Fill("Person", "Alice"), rig.Within(rig.Click("Edit"), "Alice"),
 		rig.Fill("Word", "search"), rig.Click("Search"),
-		in(rig.Fill("City", "Bern"), "Billing"), in(rig.Fill("City", "Bern"), "Shipping"),
+		rig.Within(rig.Fill("City", "Bern"), "Billing"), rig.Within(rig.Fill("City", "Bern"), "Shipping"),
 		rig.Fill("User", "carol"), {Op: schemas.OpNavigate, URL: site.URL + "/u/carol/home"}, rig.Fill("Label", "home"),
 	}}))
 	rig.Completed(t, r.Finish(t, schemas.Spec{Recipe: "follows"}))

@@ -102,6 +102,12 @@ func Tick(name string) schemas.Step {
 // Press is a step that presses a key.
 func Press(key string) schemas.Step { return schemas.Step{Op: schemas.OpPress, Key: key} }
 
+// Within narrows a step's target to the row, card or section that holds a text.
+func Within(step schemas.Step, text string) schemas.Step {
+	step.Target.Within = text
+	return step
+}
+
 // Shows is the check that the page shows a text.
 func Shows(text string) []schemas.Check {
 	return []schemas.Check{{Kind: schemas.CheckTextContains, Value: text}}
