@@ -14,18 +14,16 @@ let armed: { types: string[]; judge: (event: Event) => Verdict } | undefined;
 let verdict: Verdict = 'unseen';
 
 function check(event: Event): void {
-  if (!armed?.types.includes(event.type)) return;
-  // The browser's own menu would open over the user's window.
-  if (event.type === 'contextmenu') addEventListener(event.type, keepMenuShut);
-  if (!event.isTrusted) return;
+  if (!event.isTrusted || !armed?.types.includes(event.type)) return;
   if (verdict !== 'blocked' && verdict !== 'slipped') verdict = armed.judge(event);
   if (verdict !== 'blocked' && verdict !== 'slipped') return;
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
+/** The browser's own menu would open over the user's window. */
 function keepMenuShut(event: Event): void {
-  if (armed) event.preventDefault();
+  if (armed?.types === POINTER) event.preventDefault();
 }
 
 function arm(types: string[], judge: (event: Event) => Verdict): void {
@@ -58,6 +56,7 @@ export function guardPointer(
     if (verdict !== 'pressed' || event.type !== 'pointerup') return verdict;
     return hasSlipped(hits) ? 'slipped' : 'landed';
   });
+  addEventListener('contextmenu', keepMenuShut);
 }
 
 /** `admits` sees the focused element before each key event. */

@@ -45,8 +45,7 @@ async function resume(run: Run): Promise<void> {
 
 async function isStillStuck(tab: Tab): Promise<boolean> {
   if (!tab.stuck) return false;
-  const answers = tab.cdp.send('Runtime.evaluate', { expression: '0' }).catch(() => true);
-  tab.stuck = !(await within(STUCK_MS, answers));
+  tab.stuck = !(await within(STUCK_MS, tab.ping()));
   return tab.stuck;
 }
 

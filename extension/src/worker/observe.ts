@@ -62,7 +62,7 @@ async function readFrame(reading: Reading, frame: Frame): Promise<Document[]> {
   tab.stuck = false;
   if (read.hiddenLoad) await run.until(() => run.task.downloads.due > 0, FRAME_MS);
   // A document's answer can overtake the debugger's word of its requests, which an answer from the debugger cannot.
-  if (read.addedCode) await run.wait(() => tab.cdp.send('Runtime.evaluate', { expression: '0' }).catch(ignore));
+  if (read.addedCode) await run.wait(() => tab.ping());
   if (!frame.host) reading.title = read.title;
   const document: Document = { ...read.content, id: frame.id, origin: frame.origin, host: frame.host?.ref };
   if (!read.frames.length) return [document];

@@ -138,6 +138,12 @@ export class Tab {
     }
   }
 
+  /** Ends once the page has had a turn, and the debugger has told all that came before. */
+  async ping(): Promise<true> {
+    await this.cdp.send('Runtime.evaluate', { expression: '0' }).catch(ignore);
+    return true;
+  }
+
   async resize(viewport: { width: number; height: number }): Promise<void> {
     this.viewport = viewport;
     await this.cdp.send('Emulation.setDeviceMetricsOverride', { ...viewport, deviceScaleFactor: 0, mobile: false });
